@@ -4,9 +4,9 @@ from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from newsfilter_app.config import Settings
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.ranker import Ranker
-from newsfilter_app.records import Rating, Verdict
+from newsfilter_app.records.ratings import Rating, Verdict
 from newsfilter_app.sim.corpora.reuters import read_reuters
 from newsfilter_app.store import items, ratings
 from newsfilter_app.store.database import open_store

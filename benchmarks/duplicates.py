@@ -13,7 +13,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from newsfilter_app.records import SourceKind
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.sim.corpora.reuters import read_reuters
 from newsfilter_app.store import items, sources
 from newsfilter_app.store.database import open_store, transaction

@@ -15,11 +15,11 @@ from benchmarks import learning_streams as streams
 from benchmarks.learning_filing import filed_shares
 from benchmarks.learning_start import BROAD, NARROW, first_ratings
 from benchmarks.learning_streams import SEVEN, Setup, phases
-from newsfilter_app.learn.recipe import Recipe
+from newsfilter_app.learn.options import LearnerOptions
 
 UNCERTAIN, ALL = Setup("uncertain"), Setup("all", labels=100)
 PAIRS = {"Tuned on": streams.TUNED_ON, "Kept aside": streams.KEPT_ASIDE}
-NO_RULE = Recipe(round_cuts=False, confirmation=False)
+NO_RULE = LearnerOptions(round_cuts=False, confirmation=False)
 NOTICE_WITHIN = 5  # rounds, of which the batch that the change falls in is the first
 
 
@@ -101,22 +101,22 @@ def start(bench):
 
 def parts(bench):
     yield "Without", "Class accuracy", "R-precision", "Start: Reuters", "Start: newsgroups"
-    for name, recipe in {
-        "(nothing)": Recipe(),
+    for name, options in {
+        "(nothing)": LearnerOptions(),
         "The window rule": NO_RULE,
-        "… only its cuts after a round": Recipe(round_cuts=False),
-        "… only its confirmed changes": Recipe(confirmation=False),
-        "The companions": Recipe(companions=False),
-        "The mixed tray": Recipe(mixed_tray=False),
-        "The calibrated cut": Recipe(calibrated_cut=False),
-        "Meaning": Recipe(meaning=False),
-        "Faint dislikes": Recipe(faint_examples=False),
-        "Guessed likes": Recipe(guesses=False),
+        "… only its cuts after a round": LearnerOptions(round_cuts=False),
+        "… only its confirmed changes": LearnerOptions(confirmation=False),
+        "The companions": LearnerOptions(companions=False),
+        "The mixed tray": LearnerOptions(mixed_tray=False),
+        "The calibrated cut": LearnerOptions(calibrated_cut=False),
+        "Meaning": LearnerOptions(embedding=False),
+        "Faint dislikes": LearnerOptions(faint_examples=False),
+        "Guessed likes": LearnerOptions(guesses=False),
     }.items():
-        starts = (first_ratings(case, 10, 10, bench.seeds, recipe) for case in (NARROW, BROAD))
+        starts = (first_ratings(case, 10, 10, bench.seeds, options) for case in (NARROW, BROAD))
         yield (
             name,
-            *bench.means(Setup(recipe=recipe), SEVEN)[:2],
+            *bench.means(Setup(options=options), SEVEN)[:2],
             *(each.r_precision for each in starts),
         )
 
@@ -124,8 +124,8 @@ def parts(bench):
 def windows(bench):
     yield "One SVM's window", "Short phases", "Long phases", "Mean"
     for size in (None, 60, 100, 150, 300, 600):
-        recipe = replace(NO_RULE, window_limit=size) if size else Recipe()
-        setup = Setup(recipe=replace(recipe, companions=False))
+        options = replace(NO_RULE, window_limit=size) if size else LearnerOptions()
+        setup = Setup(options=replace(options, companions=False))
         both = [bench.means(setup, each)[1] for each in (streams.SHORT_PHASES, streams.LONG_PHASES)]
         yield f"{size} ratings" if size else "By the rule", *both, fmean(both)
 

@@ -24,8 +24,8 @@ def filed_shares(seed, first_per_class, wrong_share=0.0):
     for batch, labels in zip(stream.batches[1:], stream.labels[1:], strict=True):
         method.score(batch)
         start, end = end, end + len(batch)
-        votes = method.model.with_scores(method.model.votes(mail[:end]), method.memory.weights)
-        ever[:end] |= surely_unwanted(votes, sure_below(method.memory.examples))
+        votes = method.model.with_scores(method.model.votes(mail[:end]), method.history.weights)
+        ever[:end] |= surely_unwanted(votes, sure_below(method.history.examples))
         at_once[start:end] = ever[start:end]
         method.learn(Oracle(labels ^ (slips.random(len(batch)) < wrong_share), Setup.labels))
     wanted = np.concatenate(stream.labels[1:])

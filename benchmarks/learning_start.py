@@ -8,9 +8,9 @@ from benchmarks.learning_streams import corpus_named
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.examples import SCORE, Example
 from newsfilter_app.learn.features import Extractor, Text
-from newsfilter_app.learn.memory import Memory
-from newsfilter_app.learn.recipe import DEFAULT
-from newsfilter_app.learn.training import Lesson
+from newsfilter_app.learn.history import RatingHistory
+from newsfilter_app.learn.options import DEFAULT
+from newsfilter_app.learn.training import TrainingSet
 from newsfilter_app.sim.metrics import mean_measures, measure
 from newsfilter_app.sim.scenarios import Phase
 
@@ -30,25 +30,25 @@ def _short_items(corpus, seed):
     return drawn, Extractor().extract(np.arange(len(texts)), texts)
 
 
-def first_ratings(case, ups, downs, seeds, recipe=DEFAULT):
+def first_ratings(case, ups, downs, seeds, options=DEFAULT):
     """The measures of the unrated items, as means over topics and random draws."""
     corpus, topics = case
     return mean_measures(
-        _one_start(corpus, topic, ups, downs, seed, draw, recipe)
+        _one_start(corpus, topic, ups, downs, seed, draw, options)
         for seed in seeds
         for topic in topics
         for draw in range(_DRAWS)
     )
 
 
-def _one_start(corpus, topic, ups, downs, seed, draw, recipe):
+def _one_start(corpus, topic, ups, downs, seed, draw, options):
     documents, features = _short_items(corpus, seed)
     taste = Phase((topic,), 0)
     liked = np.array([any(map(taste.likes, document.topics)) for document in documents])
     order = np.random.default_rng([seed, draw]).permutation(len(liked))
     rated = [*order[liked[order]][:ups], *order[~liked[order]][:downs]]
-    memory = Memory(recipe)
-    memory.add(Example(row, row, bool(liked[row]), 0) for row in rated)
-    model = Lesson(Collection([features]), memory, horizon=len(liked)).fit()
-    scores = model.with_scores(model.votes(features), memory.weights)[:, SCORE]
+    history = RatingHistory(options)
+    history.add(Example(row, row, bool(liked[row]), 0) for row in rated)
+    model = TrainingSet(Collection([features]), history, horizon=len(liked)).fit()
+    scores = model.with_scores(model.votes(features), history.weights)[:, SCORE]
     return measure(np.delete(liked, rated), np.delete(scores, rated))

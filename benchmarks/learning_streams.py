@@ -8,9 +8,9 @@ from statistics import fmean
 
 import numpy as np
 
-from newsfilter_app.config import Profile
 from newsfilter_app.learn.features import Extractor, Features
-from newsfilter_app.learn.recipe import DEFAULT, Recipe
+from newsfilter_app.learn.options import DEFAULT, LearnerOptions
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.app_method import AppMethod, text_of
 from newsfilter_app.sim.corpora.corpus import Corpus, load_corpus
 from newsfilter_app.sim.lindstrom import BalancedWindow
@@ -100,7 +100,7 @@ class Setup:
     method: str = "app"
     labels: int = 15
     wrong_share: float = 0.0
-    recipe: Recipe = DEFAULT
+    options: LearnerOptions = DEFAULT
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class Result:
 def method_for(setup: Setup, scenario: Scenario, seed: int) -> Method:
     if not setup.method.startswith("app"):
         return BalancedWindow()
-    method = READERS.get(setup.method, AppMethod)(seed, setup.recipe)
+    method = READERS.get(setup.method, AppMethod)(seed, setup.options)
     method.features_of = lambda batch: features_of_corpus(scenario.corpus)[batch.ids]
     return method
 
@@ -127,7 +127,7 @@ def run(setup: Setup, scenario: Scenario, seed: int) -> Result:
     for outcome in replay(stream, method, setup.labels, wrong_share=setup.wrong_share, seed=seed):
         outcomes.append(outcome)
         if isinstance(method, AppMethod):
-            notices += [len(outcomes)] * (len(method.memory.changes) - len(notices))
+            notices += [len(outcomes)] * (len(method.history.changes) - len(notices))
     means = mean_measures(outcome.measures for outcome in outcomes)
     return Result(
         means.class_accuracy,

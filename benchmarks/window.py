@@ -17,7 +17,8 @@ from pathlib import Path
 from benchmarks import window_probe
 from benchmarks.archive import Archive
 from benchmarks.refresh import Newsboat, Newsfilter, run
-from newsfilter_app.config import Profile, Settings, save_settings
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import Settings, save_settings
 from tests.support.http_server import HttpServer
 
 RATINGS, NEW_ITEMS, LAUNCHES = 2000, 500, 3

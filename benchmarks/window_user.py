@@ -30,7 +30,9 @@ class User(QObject):
         return False
 
     def wait_for_ranked_list(self):
-        self._wait(lambda: self._column.outlook and self._column.outlook.judged.ranking.has_model)
+        self._wait(
+            lambda: self._column.timeline and self._column.timeline.filtered.ranking.has_model
+        )
         self._wait_for_paint(self._list_area, self._text_area)
         return time.time()
 
@@ -46,11 +48,11 @@ class User(QObject):
         with self._watching_for_stalls() as figures["retraining stall"]:
             figures["rating"] = [self._rate(key) for key in "ud" * 10]
         with self._watching_for_stalls() as figures["sync stall"]:
-            before = len(self._column.outlook.judged.catalogue.ids)
+            before = len(self._column.timeline.filtered.catalogue.ids)
             self._press("r")
             self._pause(1)
             self.settle()
-            figures["arrived"] = len(self._column.outlook.judged.catalogue.ids) - before
+            figures["arrived"] = len(self._column.timeline.filtered.catalogue.ids) - before
         return figures | self._idle()
 
     def _next_item(self):
@@ -66,7 +68,7 @@ class User(QObject):
         for character in text:
             start = time.perf_counter()
             self._press(character)
-            self._wait(lambda: self._column.outlook.view.search == self._column.search.text())
+            self._wait(lambda: self._column.timeline.view.search == self._column.search.text())
             self._wait_for_paint(self._list_area)
             yield time.perf_counter() - start
             self._pause(0.1)
@@ -75,14 +77,14 @@ class User(QObject):
 
     def _rate(self, key):
         def rated():
-            catalogue = self._column.outlook.judged.catalogue
+            catalogue = self._column.timeline.filtered.catalogue
             return int((catalogue.liked | catalogue.disliked).sum())
 
         self.settle()
-        count, scores = rated(), self._column.outlook.judged.ranking.scores
+        count, scores = rated(), self._column.timeline.filtered.ranking.scores
         start = time.perf_counter()
         self._press(key)
-        self._wait(lambda: self._column.outlook.judged.ranking.scores is not scores)
+        self._wait(lambda: self._column.timeline.filtered.ranking.scores is not scores)
         self._wait(lambda: rated() > count)
         self._wait_for_paint(self._list_area)
         taken = time.perf_counter() - start

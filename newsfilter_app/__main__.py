@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from newsfilter_app.config import Profile
+    from newsfilter_app.profile.folders import Profile
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 from newsfilter_app.bundled import RESOURCES
-from newsfilter_app.config import Profile
-from newsfilter_app.records import Entry, SourceKind
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.items import Entry
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.sources.html import clean_html, html_to_text
 from newsfilter_app.store import items, sources
 from newsfilter_app.store.database import open_store, transaction

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from newsfilter_app import demo
-from newsfilter_app.config import Profile
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.store import backup, migrations
 from tests.support.dovecot import Dovecot, letter
 from tests.support.http_server import HttpServer, Story, rss

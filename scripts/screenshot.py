@@ -8,8 +8,9 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from newsfilter_app import demo
-from newsfilter_app.config import Profile, Settings, save_settings
 from newsfilter_app.gui.app import open_window
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import Settings, save_settings
 from tests.support.programs import json_of
 from tests.support.stock import DEMO_TOPICS
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from newsfilter_app.__main__ import main
-from newsfilter_app.config import Profile
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.store.database import open_store
 from tests.support.http_server import HttpServer
 

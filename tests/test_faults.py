@@ -9,9 +9,9 @@ import sys
 import pytest
 
 from newsfilter_app import demo
+from newsfilter_app.profile.locks import only_window
 from newsfilter_app.store import items, migrations, ratings
 from newsfilter_app.store.database import open_store
-from newsfilter_app.sync.lock import only_window
 from tests.support.http_server import Story, rss
 from tests.support.mail_fixtures import eventually
 from tests.support.stock import add, rate
@@ -145,7 +145,7 @@ def test_a_window_that_is_told_to_end_closes_cleanly(profile, tmp_path):
         finally:
             window.terminate()
     assert window.returncode == 0
-    assert profile.bookmark_path.exists()
+    assert profile.window_state_path.exists()
     assert not profile.log_path.exists()
 
 

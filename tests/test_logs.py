@@ -1,6 +1,6 @@
 import logging
 
-from newsfilter_app.logs import log_to_file
+from newsfilter_app.profile.logs import log_to_file
 from newsfilter_app.store import items
 from tests.support.dovecot import letter
 from tests.support.http_server import Story, rss

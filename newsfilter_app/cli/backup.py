@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from newsfilter_app.cli.command import Commands, add_command, print_result
-from newsfilter_app.config import Profile
+from newsfilter_app.profile.folders import Profile
 
 
 def add_commands(commands: Commands) -> None:
@@ -18,14 +18,14 @@ def add_commands(commands: Commands) -> None:
 
 
 def _backup(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.views.backup import back_up
+    from newsfilter_app.profile.backup import back_up
 
     back_up(profile, args.file)
     print_result(args, {"file": str(args.file)}, [f"Saved {args.file}."])
 
 
 def _restore(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.views.backup import restore
+    from newsfilter_app.profile.backup import restore
 
     earlier = restore(profile, args.file)
     lines = ["Restored.", *([f"What the profile held before is in {earlier}."] if earlier else [])]

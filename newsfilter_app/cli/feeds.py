@@ -13,9 +13,9 @@ from newsfilter_app.cli.command import (
     print_message,
     print_result,
 )
-from newsfilter_app.config import Profile
 from newsfilter_app.errors import SourceError
-from newsfilter_app.records import Source, SourceKind
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.sources import Source, SourceKind
 from newsfilter_app.store import feeds, sources
 from newsfilter_app.store.database import open_store
 
@@ -45,7 +45,7 @@ def add_commands(commands: Commands) -> None:
 
 def _add(profile: Profile, args: argparse.Namespace) -> int:
     from newsfilter_app.sources.feeds.addresses import without_password
-    from newsfilter_app.sync.subscriptions import PasswordNeededError, subscribe
+    from newsfilter_app.sync.accounts.feeds.subscriptions import PasswordNeededError, subscribe
 
     if args.password_command and not args.user:
         raise UsageError("--password-command needs --user")
@@ -87,7 +87,7 @@ def _list(profile: Profile, args: argparse.Namespace) -> None:
 
 def _remove(profile: Profile, args: argparse.Namespace) -> None:
     from newsfilter_app.sources.feeds.addresses import parse_address
-    from newsfilter_app.sync.subscriptions import unsubscribe
+    from newsfilter_app.sync.accounts.feeds.subscriptions import unsubscribe
 
     address = parse_address(args.url)
     with open_store(profile.store_path) as db:
@@ -102,7 +102,7 @@ def _remove(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _import(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.subscriptions import import_opml
+    from newsfilter_app.sync.accounts.feeds.subscriptions import import_opml
 
     with open_store(profile.store_path) as db:
         imported = import_opml(db, args.file)
@@ -116,7 +116,7 @@ def _import(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _export(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.subscriptions import export_opml
+    from newsfilter_app.sync.accounts.feeds.subscriptions import export_opml
 
     with open_store(profile.store_path) as db:
         opml = export_opml(db)

@@ -14,14 +14,15 @@ from newsfilter_app.cli.command import (
     print_result,
     whole_number,
 )
-from newsfilter_app.config import Profile, load_settings
-from newsfilter_app.records import Occasion, Rating, Verdict
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import load_settings
+from newsfilter_app.records.ratings import Rating, RatingContext, Verdict
 from newsfilter_app.store import items, ratings
 from newsfilter_app.store.database import Database, open_store, transaction
 
 if TYPE_CHECKING:
     from newsfilter_app.ranking.ranker import Ranker
-    from newsfilter_app.views.arrange import Judged
+    from newsfilter_app.timeline.arrange import FilterResult
 
 _VERDICTS = {"up": Verdict.UP, "down": Verdict.DOWN, "clear": None}
 _MARKS = {
@@ -67,26 +68,26 @@ def _list(profile: Profile, args: argparse.Namespace) -> None:
     from newsfilter_app.store.listing import matching
 
     with open_store(profile.store_path) as db:
-        _, judged = judge(profile, db)
-        ids = judged.catalogue.ids
+        _, filtered = judge(profile, db)
+        ids = filtered.catalogue.ids
         # The space says that the last word is whole.
         shown = np.isin(ids, matching(db, f"{args.search} ") if args.search else ids)
         if args.all:
             chosen = np.flatnonzero(shown)
         else:
-            waiting = judged.pending & ~judged.catalogue.liked & ~judged.muted
-            chosen = judged.one_per_story(shown & waiting)
+            waiting = filtered.pending & ~filtered.catalogue.liked & ~filtered.muted
+            chosen = filtered.one_per_story(shown & waiting)
         limit = args.limit if args.limit is not None else 0 if args.json else 30
-        best = ids[judged.ordered(chosen, args.order == "date")][: limit or None]
-        listed = describe_items(db, judged, best.tolist())
+        best = ids[filtered.ordered(chosen, args.order == "date")][: limit or None]
+        listed = describe_items(db, filtered, best.tolist())
     print_result(args, listed, map(item_line, listed))
 
 
 def _show(profile: Profile, args: argparse.Namespace) -> None:
     with open_store(profile.store_path) as db:
         body = items.body(db, items.get(db, args.id).id)
-        ranker, judged = judge(profile, db)
-        [item] = describe_items(db, judged, [args.id])
+        ranker, filtered = judge(profile, db)
+        [item] = describe_items(db, filtered, [args.id])
         reasons = ranker.explain(args.id).reasons
 
     def lines() -> Iterator[str]:
@@ -108,11 +109,11 @@ def _show(profile: Profile, args: argparse.Namespace) -> None:
 
 def _tray(profile: Profile, args: argparse.Namespace) -> None:
     with open_store(profile.store_path) as db:
-        _, judged = judge(profile, db, args.size)
-        because = {question.item_id: question.asked_because for question in judged.ranking.tray}
+        _, filtered = judge(profile, db, args.size)
+        because = {question.item_id: question.asked_because for question in filtered.ranking.tray}
         asked = [
             item | {"asked_because": because[item["id"]]}
-            for item in describe_items(db, judged, [*because])
+            for item in describe_items(db, filtered, [*because])
         ]
     print_result(args, asked, (f"{item_line(i)}\n{'':15}{i['asked_because']}" for i in asked))
 
@@ -127,11 +128,15 @@ def _rate(profile: Profile, args: argparse.Namespace) -> None:
         raise UsageError("name at least one item with --up, --down or --clear")
     with open_store(profile.store_path) as db:
         ranking, now = judge(profile, db)[1].ranking, datetime.now(UTC)
-        asked = {question.item_id: question.occasion for question in ranking.tray}
+        asked = {question.item_id: question.context for question in ranking.tray}
         # By id, since all the ups followed by all the downs would look like a change of heart.
         given = [
             Rating(
-                id_, verdicts[id_], now, ranking.prediction(id_), asked.get(id_, Occasion.BROWSING)
+                id_,
+                verdicts[id_],
+                now,
+                ranking.prediction(id_),
+                asked.get(id_, RatingContext.BROWSING),
             )
             for id_ in sorted(verdicts)
         ]
@@ -173,20 +178,22 @@ def _status(profile: Profile, args: argparse.Namespace) -> None:
 
 def judge(
     profile: Profile, db: Database, tray_size: int | None = None
-) -> tuple["Ranker", "Judged"]:
+) -> tuple["Ranker", "FilterResult"]:
     from newsfilter_app.ranking.ranker import Ranker
     from newsfilter_app.store.listing import catalogue
-    from newsfilter_app.views.arrange import Judged
+    from newsfilter_app.timeline.arrange import FilterResult
 
     ranker, now = Ranker(db), datetime.now(UTC)
     ranking = ranker.rank(load_settings(profile), now, tray_size)
-    return ranker, Judged(catalogue(db, now), ranking)
+    return ranker, FilterResult(catalogue(db, now), ranking)
 
 
-def describe_items(db: Database, judged: "Judged", item_ids: Sequence[int]) -> list[dict[str, Any]]:
+def describe_items(
+    db: Database, filtered: "FilterResult", item_ids: Sequence[int]
+) -> list[dict[str, Any]]:
     """Items as every command's JSON gives them. The score is 0 while there is no model."""
     listed = items.get_many(db, item_ids)
-    rows = judged.catalogue.ids.searchsorted([item.id for item in listed])
+    rows = filtered.catalogue.ids.searchsorted([item.id for item in listed])
     return [
         {
             "id": item.id,
@@ -201,7 +208,7 @@ def describe_items(db: Database, judged: "Judged", item_ids: Sequence[int]) -> l
             "starred": item.starred,
         }
         for item, score, wanted in zip(
-            listed, judged.scores[rows].tolist(), judged.wanted[rows].tolist(), strict=True
+            listed, filtered.scores[rows].tolist(), filtered.wanted[rows].tolist(), strict=True
         )
     ]
 

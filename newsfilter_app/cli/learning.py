@@ -14,8 +14,8 @@ from newsfilter_app.cli.command import (
     print_result,
     whole_number,
 )
-from newsfilter_app.config import Profile
 from newsfilter_app.errors import NewsfilterError
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.ranking import export
 from newsfilter_app.store import interests
 from newsfilter_app.store.database import open_store

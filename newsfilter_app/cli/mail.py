@@ -16,8 +16,9 @@ from newsfilter_app.cli.command import (
     whole_number,
 )
 from newsfilter_app.cli.items import describe_items, item_line, judge
-from newsfilter_app.config import Profile, load_settings
 from newsfilter_app.errors import NewsfilterError
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import load_settings
 from newsfilter_app.sources.mail.folders import Folder
 from newsfilter_app.store import items
 from newsfilter_app.store.database import open_store
@@ -46,7 +47,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _file(profile: Profile, args: argparse.Namespace) -> int:
-    from newsfilter_app.sync.mail import filing
+    from newsfilter_app.sync.accounts.imap import filing
 
     with open_store(profile.store_path) as db:
         chosen = [mail_accounts.named(db, args.account)] if args.account else accounts.listed(db)
@@ -59,12 +60,12 @@ def _file(profile: Profile, args: argparse.Namespace) -> int:
                     f"{account.name}: no sent mail was found, so nobody is protected as someone "
                     "you write to. `mail set --sent-folder NAME` names its folder."
                 )
-        _, judged = judge(profile, db)
-        plan = {one.id: filing.sure_unwanted(db, judged.ranking, one.id) for one in chosen}
-        outcome = filing.Outcome(tuple(item_id for ids in plan.values() for item_id in ids))
+        _, filtered = judge(profile, db)
+        plan = {one.id: filing.sure_unwanted(db, filtered.ranking, one.id) for one in chosen}
+        outcome = filing.FilingResult(tuple(item_id for ids in plan.values() for item_id in ids))
         if args.apply:
             outcome = filing.file_mail(profile, load_settings(profile), args.to, plan)
-        listed = describe_items(db, judged, outcome.moved)
+        listed = describe_items(db, filtered, outcome.moved)
     print_result(args, listed, map(item_line, listed))
     if args.apply:
         print_message(
@@ -78,7 +79,7 @@ def _file(profile: Profile, args: argparse.Namespace) -> int:
 
 
 def _unfile(profile: Profile, args: argparse.Namespace) -> int:
-    from newsfilter_app.sync.mail import filing
+    from newsfilter_app.sync.accounts.imap import filing
 
     outcome = filing.unfile(profile, load_settings(profile), args.run)
     with open_store(profile.store_path) as db:
@@ -103,7 +104,7 @@ def _log(profile: Profile, args: argparse.Namespace) -> None:
 
 def _attachments(profile: Profile, args: argparse.Namespace) -> None:
     from newsfilter_app.sources.mail.files import safe_name
-    from newsfilter_app.sync.mail.attachments import save_in
+    from newsfilter_app.sync.accounts.imap.attachments import save_in
 
     with open_store(profile.store_path) as db:
         listed = attachments.listed(db, items.get(db, args.id).id)

@@ -16,13 +16,13 @@ from newsfilter_app.cli.command import (
     print_result,
     whole_number,
 )
-from newsfilter_app.config import Profile
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.mail_records import (
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.mail import (
     FIRST_SYNC_DAYS,
     INBOX,
-    Account,
     Login,
+    MailAccount,
     OAuthService,
     Security,
     days_ago,
@@ -94,7 +94,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def named(db: Database, typed: str | None) -> Account:
+def named(db: Database, typed: str | None) -> MailAccount:
     listed = accounts.listed(db)
     if not listed:
         raise NewsfilterError(NO_ACCOUNTS)
@@ -114,7 +114,7 @@ def named(db: Database, typed: str | None) -> Account:
 
 
 def _add(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.mail import setup
+    from newsfilter_app.sync.accounts.imap import setup
 
     provider = PROVIDERS.get(args.provider)
     if provider is None and not args.host:
@@ -129,7 +129,7 @@ def _add(profile: Profile, args: argparse.Namespace) -> None:
         password_command=args.token_command or "",
         oauth=_oauth_service(args, provider),
     )
-    account = _with_settings(Account(login, since=days_ago(FIRST_SYNC_DAYS)), args)
+    account = _with_settings(MailAccount(login, since=days_ago(FIRST_SYNC_DAYS)), args)
     setup.check_login(account.login)
     if provider and not account.login.oauth:
         if not provider.takes_passwords:
@@ -148,7 +148,7 @@ def _list(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _folders(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.mail import setup
+    from newsfilter_app.sync.accounts.imap import setup
 
     found = setup.list_folders(profile, _chosen(profile, args).login)
     described = [{"name": folder.name, "role": folder.role or None} for folder in found]
@@ -156,7 +156,7 @@ def _folders(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _set(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.mail import setup
+    from newsfilter_app.sync.accounts.imap import setup
 
     account = _with_settings(_chosen(profile, args), args)
     if args.auto_file and not account.filing_folder:
@@ -169,7 +169,7 @@ def _set(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _login(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.mail import setup
+    from newsfilter_app.sync.accounts.imap import setup
 
     account = _chosen(profile, args)
     if account.login.password_command:
@@ -180,7 +180,7 @@ def _login(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _remove(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.mail import setup
+    from newsfilter_app.sync.accounts.imap import setup
 
     account = _chosen(profile, args)
     setup.remove_account(profile, account.id)
@@ -188,7 +188,7 @@ def _remove(profile: Profile, args: argparse.Namespace) -> None:
     print_result(args, _described(account), lines)
 
 
-def _chosen(profile: Profile, args: argparse.Namespace) -> Account:
+def _chosen(profile: Profile, args: argparse.Namespace) -> MailAccount:
     with open_store(profile.store_path) as db:
         return named(db, args.account)
 
@@ -209,7 +209,7 @@ def _oauth_service(args: argparse.Namespace, provider: Provider | None) -> OAuth
     return service
 
 
-def _with_settings(account: Account, args: argparse.Namespace) -> Account:
+def _with_settings(account: MailAccount, args: argparse.Namespace) -> MailAccount:
     def given(**values: Any) -> dict[str, Any]:
         return {name: value for name, value in values.items() if value is not None}
 
@@ -229,7 +229,7 @@ def _ask_secret(profile: Profile, login: Login) -> str:
     import webbrowser
 
     from newsfilter_app.sources.secrets import Secrets
-    from newsfilter_app.sync.mail import setup
+    from newsfilter_app.sync.accounts.imap import setup
 
     try:
         Secrets(profile.name).load(login.keyring_key)
@@ -245,7 +245,7 @@ def _ask_secret(profile: Profile, login: Login) -> str:
         typed = _read_secret("Client secret (press Enter if there is none): ")
     else:
         typed = _read_secret(f"Password for {login.user}: ")
-    return setup.prove(profile, login, typed, open_browser).secret
+    return setup.verify_login(profile, login, typed, open_browser).secret
 
 
 def _read_secret(prompt: str) -> str:
@@ -255,7 +255,7 @@ def _read_secret(prompt: str) -> str:
         return ""
 
 
-def _described(account: Account) -> dict[str, object]:
+def _described(account: MailAccount) -> dict[str, object]:
     return {
         "id": account.id,
         "name": account.name,
@@ -271,7 +271,7 @@ def _described(account: Account) -> dict[str, object]:
     }
 
 
-def _line(account: Account) -> str:
+def _line(account: MailAccount) -> str:
     notes = [f"reads {', '.join(account.folders)}", *["writes back"] * account.write_back]
     if account.filing_folder:
         how = "automatically" if account.files_automatically else "on request"

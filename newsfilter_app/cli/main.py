@@ -10,9 +10,9 @@ from pathlib import Path
 from newsfilter_app import __version__
 from newsfilter_app.cli import backup, feeds, items, learning, mail, rules, simulate, sync
 from newsfilter_app.cli.command import UsageError, print_message, print_result
-from newsfilter_app.config import DEFAULT_PROFILE, Profile
 from newsfilter_app.errors import NewsfilterError, describe
-from newsfilter_app.logs import log_to_file
+from newsfilter_app.profile.folders import DEFAULT_PROFILE, Profile
+from newsfilter_app.profile.logs import log_to_file
 
 # Is given the profile, and whether the demo is wanted. Returns the exit status.
 OpenWindow = Callable[[Profile, bool], int]

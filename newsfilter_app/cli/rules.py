@@ -5,9 +5,9 @@ from dataclasses import asdict
 from datetime import UTC, date, datetime, time
 
 from newsfilter_app.cli.command import Commands, add_command, add_group, print_result, whole_number
-from newsfilter_app.config import Profile
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import RuleTarget
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.rules import RuleTarget
 from newsfilter_app.store import rules, sources
 from newsfilter_app.store.database import Database, open_store
 

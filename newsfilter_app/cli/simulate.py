@@ -17,7 +17,7 @@ from newsfilter_app.cli.command import (
     print_result,
     whole_number,
 )
-from newsfilter_app.config import Profile
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.names import LEARNERS, MAX_TRIALS, MEMORIES, METHODS, READERS, SPREADS
 from newsfilter_app.sim.scenarios import Scenario, bundled_names, load_scenario
 

@@ -8,8 +8,8 @@ from dataclasses import asdict
 from typing import NoReturn
 
 from newsfilter_app.cli.command import Commands, add_command, print_message, print_result
-from newsfilter_app.config import Profile
-from newsfilter_app.sync.tally import Progress
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.sync.tally import SyncProgress
 
 
 class _Stopped(KeyboardInterrupt):
@@ -36,16 +36,16 @@ def _sync(profile: Profile, args: argparse.Namespace) -> int:
     return 1 if done.failed else 0
 
 
-def _watch(profile: Profile) -> Progress:
+def _watch(profile: Profile) -> SyncProgress:
     """Returns all that was new, and what failed in the last sync."""
     from newsfilter_app.sync.watch import keep_syncing
 
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, _stop)
-    total = Progress()
+    total = SyncProgress()
     with suppress(_Stopped), closing(keep_syncing(profile)) as syncs:
         for done in syncs:
-            total = Progress(new=total.new + done.new, failed=done.failed)
+            total = SyncProgress(new=total.new + done.new, failed=done.failed)
             _print_failures(done)
             if done.sources:
                 print_message(
@@ -58,6 +58,6 @@ def _stop(*_: object) -> NoReturn:
     raise _Stopped
 
 
-def _print_failures(done: Progress) -> None:
+def _print_failures(done: SyncProgress) -> None:
     for failure in done.failed:
         print_message(f"{failure.source}: {failure.error}")

@@ -11,13 +11,13 @@ from types import TracebackType
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from newsfilter_app.config import DEFAULT_PROFILE, Profile
 from newsfilter_app.errors import NewsfilterError, describe
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.theme import apply_theme
 from newsfilter_app.gui.widgets import alert, icon
 from newsfilter_app.gui.window import MainWindow
-from newsfilter_app.sync.lock import WindowOpenError, only_window
+from newsfilter_app.profile.folders import DEFAULT_PROFILE, Profile
+from newsfilter_app.profile.locks import WindowOpenError, only_window
 
 # The open windows, which Qt does not keep alive, and what each must let go of when it closes.
 _held_by: dict[MainWindow, ExitStack] = {}

@@ -15,7 +15,7 @@ from typing import Any
 
 from newsfilter_app.errors import describe
 from newsfilter_app.gui.idle import IDLE_AFTER_SECONDS, give_memory_back
-from newsfilter_app.logs import log_through
+from newsfilter_app.profile.logs import log_through
 
 
 class Reply(Enum):

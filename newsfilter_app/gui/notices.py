@@ -8,8 +8,8 @@ from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import button, label, row
 from newsfilter_app.ranking.results import InterestChange
 from newsfilter_app.store import interests
+from newsfilter_app.timeline.loader import Timeline
 from newsfilter_app.views import triage
-from newsfilter_app.views.lookout import Outlook
 
 
 class _Strip(QFrame):
@@ -41,10 +41,10 @@ class SignInStrip(_Strip):
         super().__init__("", [sign_in_button, button("Late&r", self._put_off)])
         self._account_id: int | None = None
         self._put_off_ids: set[int | None] = set()
-        opened.looked.connect(self._on_looked)
+        opened.loaded.connect(self._on_loaded)
 
-    def _on_looked(self, outlook: Outlook) -> None:
-        refused = {p.account_id: p.title for p in outlook.places if p.password_refused}
+    def _on_loaded(self, timeline: Timeline) -> None:
+        refused = {p.account_id: p.title for p in timeline.places if p.password_refused}
         self._put_off_ids &= refused.keys()
         self._account_id = next((id_ for id_ in refused if id_ not in self._put_off_ids), None)
         name = refused.get(self._account_id)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSystemTrayIcon, QWidget
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import icon
 from newsfilter_app.store import items
-from newsfilter_app.views.lookout import Outlook
+from newsfilter_app.timeline.loader import Timeline
 
 
 class Notifier(QObject):
@@ -18,22 +18,25 @@ class Notifier(QObject):
         self._window, self._opened = window, opened
         self._newest_judged: int | None = None
         self._tray_icon: QSystemTrayIcon | None = None
-        opened.looked.connect(self._on_looked)
+        opened.loaded.connect(self._on_loaded)
         self.announced.connect(self._show)
 
-    def _on_looked(self, outlook: Outlook) -> None:
-        judged = outlook.judged
-        ids, before = judged.catalogue.ids, self._newest_judged
+    def _on_loaded(self, timeline: Timeline) -> None:
+        filtered = timeline.filtered
+        ids, before = filtered.catalogue.ids, self._newest_judged
         if before is None:
             self._newest_judged = int(ids.max(initial=0))
             return
-        arrived = (ids > before) & ~(np.isnan(judged.scores) & judged.ranking.has_model)
+        arrived = (ids > before) & ~(np.isnan(filtered.scores) & filtered.ranking.has_model)
         self._newest_judged = int(ids[arrived].max(initial=before))
         sure = (
-            arrived & judged.pending & judged.wanted & (judged.scores > judged.ranking.sure_above)
+            arrived
+            & filtered.pending
+            & filtered.wanted
+            & (filtered.scores > filtered.ranking.sure_above)
         )
         if self._opened.settings.notify and sure.any():
-            best = ids[judged.ordered(judged.one_per_story(sure), by_date=False)]
+            best = ids[filtered.ordered(filtered.one_per_story(sure), by_date=False)]
             for item in items.get_many(self._opened.db, [int(best[0])]):
                 more = f", and {len(best) - 1} more" if len(best) > 1 else ""
                 # The title goes in the heading, because desktops read markup in the body.

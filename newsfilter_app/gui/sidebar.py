@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import icon, tooltip
-from newsfilter_app.views.arrange import Shelf
-from newsfilter_app.views.lookout import Outlook
-from newsfilter_app.views.places import Place, flattened
+from newsfilter_app.timeline.arrange import Shelf
+from newsfilter_app.timeline.loader import Timeline
+from newsfilter_app.timeline.sidebar import SidebarEntry, flattened
 
 PAGES = {"insights": "Insights", "simulation": "Simulation"}
 _KEY = Qt.ItemDataRole.UserRole
@@ -22,10 +22,10 @@ class Sidebar(QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.places: dict[str, Place] = {}
+        self.places: dict[str, SidebarEntry] = {}
         self.open_folders: set[str] = set()
         self.current_key = ""
-        self._tree: tuple[Place, ...] = ()
+        self._tree: tuple[SidebarEntry, ...] = ()
         self._nodes: dict[str, QTreeWidgetItem] = {}
         self._counts: dict[str, int] = {}
         self.setAccessibleName("Views and sources")
@@ -43,11 +43,11 @@ class Sidebar(QTreeWidget):
         self.itemExpanded.connect(lambda node: self.open_folders.add(node.data(0, _KEY)))
         self.itemCollapsed.connect(lambda node: self.open_folders.discard(node.data(0, _KEY)))
 
-    def show_outlook(self, outlook: Outlook) -> None:
-        if outlook.places != self._tree:
-            self._rebuild(outlook.places)
+    def show_timeline(self, timeline: Timeline) -> None:
+        if timeline.places != self._tree:
+            self._rebuild(timeline.places)
         for key, place in self.places.items():
-            count = 0 if place.view.shelf in _UNCOUNTED else outlook.unread_counts[place.view]
+            count = 0 if place.view.shelf in _UNCOUNTED else timeline.unread_counts[place.view]
             if count != self._counts.get(key):
                 self._counts[key] = count
                 self._show_count(self._nodes[key], count)
@@ -81,7 +81,7 @@ class Sidebar(QTreeWidget):
             for key, count in self._counts.items():
                 self._show_count(self._nodes[key], count)
 
-    def _rebuild(self, tree: tuple[Place, ...]) -> None:
+    def _rebuild(self, tree: tuple[SidebarEntry, ...]) -> None:
         self._tree, self.places = tree, {place.key: place for place in flattened(tree)}
         scrolled = self.verticalScrollBar().value()
         with QSignalBlocker(self):
@@ -96,7 +96,7 @@ class Sidebar(QTreeWidget):
         self.mark(self.current_key)
         self.verticalScrollBar().setValue(scrolled)
 
-    def _add_places(self, parent: QTreeWidgetItem, places: Iterable[Place]) -> None:
+    def _add_places(self, parent: QTreeWidgetItem, places: Iterable[SidebarEntry]) -> None:
         for place in places:
             node = self._add_node(parent, place.key, place.title, place.icon)
             if place.error:

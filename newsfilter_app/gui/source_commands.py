@@ -15,11 +15,11 @@ from newsfilter_app.gui.live.refresher import Refresher
 from newsfilter_app.gui.menus import Menus
 from newsfilter_app.gui.widgets import confirm
 from newsfilter_app.gui.worker import in_process
-from newsfilter_app.records import Source, SourceKind
+from newsfilter_app.records.sources import Source, SourceKind
 from newsfilter_app.store import sources
+from newsfilter_app.timeline.sidebar import SidebarEntry
 from newsfilter_app.views import errands, triage
 from newsfilter_app.views.errands import SyncRequest
-from newsfilter_app.views.places import Place
 
 _OPML_FILES = "OPML (*.opml *.xml *.OPML *.XML);;All files (*)"
 _NOTES_SHOWN = 3
@@ -33,7 +33,7 @@ class SourceCommands(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._opened, self._menus, self._refresher = window, opened, menus, refresher
-        self._place: Place | None = None
+        self._place: SidebarEntry | None = None
         menus.add_feed.triggered.connect(lambda: self.add_feed())
         menus.add_account.triggered.connect(lambda: self.open_account(None))
         menus.filing.triggered.connect(self._open_filing)
@@ -50,7 +50,7 @@ class SourceCommands(QObject):
         }.items():
             action.triggered.connect(lambda _=False, command=command: command(self._place))
 
-    def act_on(self, place: Place | None) -> None:
+    def act_on(self, place: SidebarEntry | None) -> None:
         self._place, menus = place, self._menus
         source = place.source if place else None
         is_folder = place is not None and place.folder is not None
@@ -120,7 +120,7 @@ class SourceCommands(QObject):
         dialog.finished.connect(self._opened.catch_up)
         dialog.open()
 
-    def _rename(self, place: Place) -> None:
+    def _rename(self, place: SidebarEntry) -> None:
         def rename(name: str) -> None:
             if place.source:
                 self._opened.edits.step(triage.rename_source, place.source, name)
@@ -133,7 +133,7 @@ class SourceCommands(QObject):
 
         ask_for_name(self._window, place.title, rename)
 
-    def _move(self, place: Place) -> None:
+    def _move(self, place: SidebarEntry) -> None:
         def move(folder: str) -> None:
             if place.source:
                 self._opened.edits.step(triage.move_source, place.source, folder)
@@ -148,18 +148,18 @@ class SourceCommands(QObject):
         current = place.source.folder if place.source else (place.folder or "").rpartition("/")[0]
         ask_for_folder(self._window, folders, current, move)
 
-    def _set_images(self, place: Place) -> None:
+    def _set_images(self, place: SidebarEntry) -> None:
         enabled = self._menus.always_images.isChecked()
         self._opened.edits.write(sources.set_load_images, *place.view.source_ids, enabled)
 
-    def _set_full_text(self, place: Place) -> None:
+    def _set_full_text(self, place: SidebarEntry) -> None:
         enabled, edits = self._menus.always_full_text.isChecked(), self._opened.edits
         edits.write(sources.set_full_text, *place.view.source_ids, enabled)
         if enabled:
             request = SyncRequest(feed_ids=place.view.source_ids, with_mail=False)
             edits.after_writing(partial(self._refresher.request, request))
 
-    def _remove(self, place: Place) -> None:
+    def _remove(self, place: SidebarEntry) -> None:
         what = f"“{place.title}”" + (" and every feed in it" if place.folder else "")
         server = " Nothing changes on the server." if place.account_id else ""
         question = f"Remove {what}? What you rated or starred stays.{server}"

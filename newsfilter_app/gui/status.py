@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
 from newsfilter_app.gui.menus import Menus
 from newsfilter_app.gui.widgets import icon, label
-from newsfilter_app.sync.tally import Progress
+from newsfilter_app.sync.tally import SyncProgress
 
 _MESSAGE_MILLISECONDS = 6000
 
@@ -33,14 +33,14 @@ class Status(QStatusBar):
     def say(self, message: str) -> None:
         self.showMessage(message, _MESSAGE_MILLISECONDS)
 
-    def show_progress(self, progress: Progress) -> None:
+    def show_progress(self, progress: SyncProgress) -> None:
         counted = f" {progress.finished} of {progress.sources}" if progress.sources else ""
         self._refreshing.setText(f"Refreshing{counted}…")
         self._bar.setMaximum(max(progress.sources, 1))
         self._bar.setValue(progress.finished)
         self._bar.show()
 
-    def show_finished(self, progress: Progress) -> None:
+    def show_finished(self, progress: SyncProgress) -> None:
         self._bar.hide()
         self._refreshing.setText(
             f"{progress.summary} at {QTime.currentTime().toString('HH:mm')}"

@@ -26,11 +26,11 @@ from newsfilter_app.gui.source_commands import SourceCommands
 from newsfilter_app.gui.status import Status
 from newsfilter_app.gui.widgets import alert, column, frame, row, tool_button
 from newsfilter_app.gui.worker import Worker
-from newsfilter_app.views.arrange import Shelf
-from newsfilter_app.views.bookmark import Bookmark
+from newsfilter_app.profile.window_state import WindowState
+from newsfilter_app.timeline.arrange import Shelf
+from newsfilter_app.timeline.loader import Timeline
+from newsfilter_app.timeline.sidebar import SidebarEntry, flattened, places, shelf_place
 from newsfilter_app.views.errands import SyncRequest
-from newsfilter_app.views.lookout import Outlook
-from newsfilter_app.views.places import Place, flattened, places, shelf_place
 
 _FOR_YOU, _TRAY = shelf_place(Shelf.FOR_YOU).key, shelf_place(Shelf.TRAY).key
 _RANKER_MILLISECONDS, _FIRST_REFRESH_MILLISECONDS = 300, 1500
@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self._connect_menus()
         self._connect_parts()
-        self._restore(Bookmark.load(opened.profile.bookmark_path))
+        self._restore(WindowState.load(opened.profile.window_state_path))
         # With saved scores to show, the ranker's start would only delay the first drawing.
         delay = _RANKER_MILLISECONDS if opened.scores.is_usable else 0
         QTimer.singleShot(delay, self, opened.catch_up)
@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.opened.is_open:
-            self._bookmark().save(self.opened.profile.bookmark_path)
+            self._window_state().save(self.opened.profile.window_state_path)
             self.refresher.close()
             self.pages.close_all()
             for worker in self.findChildren(Worker):
@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
             action.triggered.connect(lambda _=False, command=command: command())
 
     def _connect_parts(self) -> None:
-        self.opened.looked.connect(self._on_looked)
+        self.opened.loaded.connect(self._on_loaded)
         self.opened.failed.connect(self.problem.say)
         self.refresher.progressed.connect(self.status.show_progress)
         self.refresher.finished.connect(self.status.show_finished)
@@ -145,25 +145,23 @@ class MainWindow(QMainWindow):
             lambda point: self.menus.source.popup(self.sidebar.viewport().mapToGlobal(point))
         )
 
-    def _restore(self, bookmark: Bookmark) -> None:
-        self.restoreGeometry(QByteArray.fromHex(bookmark.geometry.encode()))
-        for splitter, state in zip(
-            (self._body, self._reader), bookmark.columns.split(), strict=False
-        ):
+    def _restore(self, saved: WindowState) -> None:
+        self.restoreGeometry(QByteArray.fromHex(saved.geometry.encode()))
+        for splitter, state in zip((self._body, self._reader), saved.columns.split(), strict=False):
             splitter.restoreState(QByteArray.fromHex(state.encode()))
-        self.sidebar.open_folders = set(bookmark.open_folders)
-        self.column.by_date, self.column.unread_only = bookmark.by_date, bookmark.unread_only
+        self.sidebar.open_folders = set(saved.open_folders)
+        self.column.by_date, self.column.unread_only = saved.by_date, saved.unread_only
         known = {place.key: place for place in flattened(places(self.opened.db))}
-        place = known.get(bookmark.place, known[_FOR_YOU])
+        place = known.get(saved.place, known[_FOR_YOU])
         self.sidebar.current_key = place.key
-        self.column.open(place, bookmark.item_id)
+        self.column.open(place, saved.item_id)
         self.column.list.setFocus()
 
-    def _bookmark(self) -> Bookmark:
+    def _window_state(self) -> WindowState:
         current = self.column.list.current
         # In a view of unread items, the first row is where the reader left off.
         resumes = current is not None and not self.column.view.unread_only
-        return Bookmark(
+        return WindowState(
             geometry=_hex(self.saveGeometry()),
             columns=f"{_hex(self._body.saveState())} {_hex(self._reader.saveState())}",
             place=self.column.place.key,
@@ -173,13 +171,13 @@ class MainWindow(QMainWindow):
             unread_only=self.column.unread_only,
         )
 
-    def _places(self) -> list[Place]:
+    def _places(self) -> list[SidebarEntry]:
         return list(self.sidebar.places.values())
 
-    def _on_looked(self, outlook: Outlook) -> None:
-        self.sidebar.show_outlook(outlook)
-        has_sources = any(place.view.shelf is Shelf.SOURCES for place in outlook.places)
-        self._show_welcome(not has_sources and not len(outlook.judged.catalogue.ids))
+    def _on_loaded(self, timeline: Timeline) -> None:
+        self.sidebar.show_timeline(timeline)
+        has_sources = any(place.view.shelf is Shelf.SOURCES for place in timeline.places)
+        self._show_welcome(not has_sources and not len(timeline.filtered.catalogue.ids))
         self.status.show_failing(sum(bool(place.error) for place in self._places()))
         self._aim_source_menu()
         if self.sidebar.current_key not in self.sidebar.places.keys() | PAGES.keys():

@@ -21,7 +21,7 @@ Callback = Callable[[Any], object] | None
 _DIED = "A background process ended unexpectedly. Nothing was lost; try again."
 
 
-class Courier(QObject):
+class GuiCaller(QObject):
     """Carries calls from any thread to the GUI thread, for as long as its parent lives."""
 
     _posted = Signal(object)
@@ -106,7 +106,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._courier = Courier(self)
+        self._caller = GuiCaller(self)
         self._child: _Child | None = None
         self._unfinished = 0
 
@@ -135,7 +135,7 @@ class Worker(QObject):
         self._child, self._unfinished = None, 0
 
     def _post(self, child: _Child, job: _Job, kind: Reply, value: Any) -> None:
-        self._courier.post(partial(self._answer, child, job, kind, value))
+        self._caller.post(partial(self._answer, child, job, kind, value))
 
     def _answer(self, child: _Child, job: _Job, kind: Reply, value: Any) -> None:
         if child is not self._child:
@@ -173,14 +173,14 @@ def in_thread(
     on_error: Callback = None,
 ) -> None:
     """For work that waits rather than computes: the network, the keyring, a query."""
-    courier = Courier(parent)
+    caller = GuiCaller(parent)
 
     def answer(kind: Reply, value: Any) -> None:
-        courier.deleteLater()
+        caller.deleteLater()
         if callback := on_done if kind is Reply.DONE else on_error:
             callback(value)
 
     def work() -> None:
-        courier.post(partial(answer, *outcome(partial(function, *arguments))))
+        caller.post(partial(answer, *outcome(partial(function, *arguments))))
 
     threading.Thread(target=work, daemon=True).start()

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, vstack
 
-from newsfilter_app.learn.meaning import DIMENSIONS, embed
+from newsfilter_app.learn.embedding import DIMENSIONS, embed
 from newsfilter_app.learn.words import own_text, stem, words_of
 
 TERMS = 2**18  # terms are hashed to this many columns
-MEANING_SCALE = 300  # a unit vector times this fits in signed bytes
+EMBEDDING_SCALE = 300  # a unit vector times this fits in signed bytes
 # How many times a word counts in the title, in the lead and in the rest of the text.
-REPEATS_IN_MEANING = (2, 1, 0)
+REPEATS_IN_EMBEDDING = (2, 1, 0)
 _REPEATS = (3, 1, 1)
 _ORIGIN_REPEATS = 3
 _TITLE_LIMIT = 300  # characters
@@ -51,34 +51,34 @@ class Features:
 
     ids: NDArray[np.int64]
     counts: csr_array  # 16 (1 + ln count) for each term, in a byte
-    meanings: NDArray[np.int8]
+    embeddings: NDArray[np.int8]
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, rows: slice | NDArray[np.intp]) -> Self:
-        return type(self)(self.ids[rows], self.counts[rows], self.meanings[rows])
+        return type(self)(self.ids[rows], self.counts[rows], self.embeddings[rows])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         return cls(
             np.concatenate([part.ids for part in parts]),
             vstack([part.counts for part in parts], format="csr"),
-            np.concatenate([part.meanings for part in parts]),
+            np.concatenate([part.embeddings for part in parts]),
         )
 
     def packed(self) -> Iterator[tuple[int, bytes, bytes, bytes]]:
-        """Each item's id, terms, counts and meaning."""
+        """Each item's id, terms, counts and embedding."""
         terms = self.counts.indices.astype("<i4")
-        for item_id, (start, end), meaning in zip(
-            self.ids.tolist(), pairwise(self.counts.indptr.tolist()), self.meanings, strict=True
+        for item_id, (start, end), embedding in zip(
+            self.ids.tolist(), pairwise(self.counts.indptr.tolist()), self.embeddings, strict=True
         ):
             counts = self.counts.data[start:end]
-            yield item_id, terms[start:end].tobytes(), counts.tobytes(), meaning.tobytes()
+            yield item_id, terms[start:end].tobytes(), counts.tobytes(), embedding.tobytes()
 
     @classmethod
     def unpack(cls, rows: Sequence[tuple[int, bytes, bytes, bytes]]) -> Self:
-        ids, terms, counts, meanings = zip(*rows, strict=True)
+        ids, terms, counts, embeddings = zip(*rows, strict=True)
         matrix = (
             np.frombuffer(b"".join(counts), np.uint8),
             np.frombuffer(b"".join(terms), "<i4"),
@@ -87,7 +87,7 @@ class Features:
         return cls(
             np.array(ids, np.int64),
             csr_array(matrix, shape=(len(ids), TERMS)),
-            np.frombuffer(b"".join(meanings), np.int8).reshape(-1, DIMENSIONS),
+            np.frombuffer(b"".join(embeddings), np.int8).reshape(-1, DIMENSIONS),
         )
 
 
@@ -115,7 +115,7 @@ class Extractor:
             return np.repeat(np.tile(np.array(repeats, np.float32), len(texts)), sizes)
 
         meant = _matrix(
-            for_each_word(REPEATS_IN_MEANING), owners, numbers, len(texts), len(self._vectors)
+            for_each_word(REPEATS_IN_EMBEDDING), owners, numbers, len(texts), len(self._vectors)
         )
         words = _matrix(for_each_word(_REPEATS), owners, self._columns[numbers], len(texts), TERMS)
         return Features(
@@ -168,4 +168,4 @@ def _logarithms(counts: csr_array) -> csr_array:
 
 def _directions(sums: NDArray[np.float32]) -> NDArray[np.int8]:
     lengths = np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
-    return np.asarray(np.rint(sums * (MEANING_SCALE / lengths)).clip(-127, 127), np.int8)
+    return np.asarray(np.rint(sums * (EMBEDDING_SCALE / lengths)).clip(-127, 127), np.int8)

@@ -6,14 +6,14 @@ from itertools import chain, compress
 
 import numpy as np
 
+from newsfilter_app.learn.embedding import embed
 from newsfilter_app.learn.features import (
-    MEANING_SCALE,
-    REPEATS_IN_MEANING,
+    EMBEDDING_SCALE,
+    REPEATS_IN_EMBEDDING,
     Features,
     Text,
     column_of,
 )
-from newsfilter_app.learn.meaning import embed
 from newsfilter_app.learn.model import Floats, Model, lengths
 from newsfilter_app.learn.words import own_text, rejoined, stem
 
@@ -28,7 +28,7 @@ def contributions(model: Model, weights: Floats, text: Text, item: Features) -> 
     """What each word and origin adds to an item's score. With the bias, they sum to it."""
     parts = text.words()
     counted = [word for word in chain(*parts) if stem(word)]
-    meant = chain(*(part * times for part, times in zip(parts, REPEATS_IN_MEANING, strict=True)))
+    meant = chain(*(part * times for part, times in zip(parts, REPEATS_IN_EMBEDDING, strict=True)))
     names = {column_of(term): name for term, name in text.origins().items()}
     names |= {column_of(stem(word)): word for word in _rarest_first(counted)}
     terms = item.counts.indices
@@ -39,8 +39,8 @@ def contributions(model: Model, weights: Floats, text: Text, item: Features) -> 
 
     if repeats := Counter(filter(stem, meant)):
         vectors = embed(list(repeats)) * np.array(list(repeats.values()))[:, None]
-        scale = MEANING_SCALE / np.linalg.norm(vectors.sum(axis=0))
-        for word, share in zip(repeats, weights @ model.meaning @ vectors.T * scale, strict=True):
+        scale = EMBEDDING_SCALE / np.linalg.norm(vectors.sum(axis=0))
+        for word, share in zip(repeats, weights @ model.embedding @ vectors.T * scale, strict=True):
             shares[names[column_of(stem(word))]] += float(share)
     return dict(shares)
 
@@ -65,11 +65,11 @@ def strongest(
 
 
 def closest(model: Model, item: Features, others: Features, count: int) -> list[int]:
-    """The ids of the others that are most like the item, by their words and their meaning."""
+    """The ids of the others that are most like the item, by their words and their embedding."""
     shared = others.counts @ (item.counts.toarray()[0] * np.square(model.idf))
     by_words = shared / lengths(others.counts, model.idf) / lengths(item.counts, model.idf)
-    by_meaning = others.meanings @ item.meanings[0].astype(np.float32) / MEANING_SCALE**2
-    likeness = (by_words + by_meaning) / 2
+    by_embedding = others.embeddings @ item.embeddings[0].astype(np.float32) / EMBEDDING_SCALE**2
+    likeness = (by_words + by_embedding) / 2
     return [int(others.ids[row]) for row in np.argsort(-likeness)[:count] if likeness[row] > _CLOSE]
 
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from newsfilter_app.learn import versions
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.features import TERMS, Features
-from newsfilter_app.learn.memory import Memory
+from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.model import Floats, Model
-from newsfilter_app.learn.recipe import LONGEST_WINDOW
+from newsfilter_app.learn.options import LONGEST_WINDOW
 from newsfilter_app.learn.svm import fit_svm
 
 Rows = NDArray[np.intp]
@@ -28,28 +28,28 @@ _CUT = 0.45  # of the way from the hyperplane to the usual item
 _EARLY_CUT, _EARLY_LIKES = 0.35, 20  # this much further with no likes, and half with this many
 
 
-class Lesson:
+class TrainingSet:
     """What the SVMs learn from. It ignores items after `horizon`, so news alone changes nothing."""
 
-    def __init__(self, collection: Collection, memory: Memory, horizon: int) -> None:
-        self._recipe, self._sizes = memory.recipe, memory.windows
-        examples = memory.examples[-LONGEST_WINDOW:]
+    def __init__(self, collection: Collection, history: RatingHistory, horizon: int) -> None:
+        self._options, self._sizes = history.options, history.windows
+        examples = history.examples[-LONGEST_WINDOW:]
         self._liked = np.array([example.liked for example in examples])
         self._rated = collection.take([example.item_id for example in examples])
         known = collection.ids[: np.searchsorted(collection.ids, horizon, "right")]
         self._sample = collection.take(known[:: math.ceil(len(known) / _SAMPLE)])
-        rated_ids = [example.item_id for example in memory.examples]
+        rated_ids = [example.item_id for example in history.examples]
         self._unrated = np.flatnonzero(~np.isin(self._sample.ids, rated_ids))
         self._background = self._unrated[:: max(1, round(len(self._unrated) / _BACKGROUND))]
         self.idf = inverse_frequencies(self._sample)
 
     def digest(self) -> bytes:
-        """Equal for two lessons only if they would teach the same."""
-        digest = hashlib.sha256(repr((versions.MODEL, self._recipe, self._sizes)).encode())
+        """Equal for two training sets only if they would teach the same."""
+        digest = hashlib.sha256(repr((versions.MODEL, self._options, self._sizes)).encode())
         digest.update(self._liked.tobytes() + self._unrated.tobytes())
         for items in (self._rated, self._sample):
             counts = items.counts
-            for array in (counts.data, counts.indices, counts.indptr, items.meanings):
+            for array in (counts.data, counts.indices, counts.indptr, items.embeddings):
                 digest.update(array.tobytes())
         return digest.digest()
 
@@ -61,13 +61,13 @@ class Lesson:
         likes = int(self._liked[window].sum())
         model = self._fit(window, guesses=self._unrated[:0])
         guess_count = int(len(self._unrated) * _GUESSED_SHARE)
-        if self._recipe.guesses and guess_count and 0 < likes < _GUESS_UNTIL:
+        if self._options.guesses and guess_count and 0 < likes < _GUESS_UNTIL:
             # A few likes know few of their subject's words. The items most like them know more.
             votes = model.votes(self._sample)[self._unrated, 0]
             model = self._fit(
                 window, self._unrated[np.argsort(-votes, kind="stable")[:guess_count]]
             )
-        if not (self._recipe.calibrated_cut and len(self._background)):
+        if not (self._options.calibrated_cut and len(self._background)):
             return model
         # The ratings are no fair sample, and the SVM's zero asks too much of the rarer class.
         usual = np.median(model.votes(self._sample[self._background]), axis=0)
@@ -79,7 +79,7 @@ class Lesson:
         stand_in = not liked.any()
         faint = _FAINT * (1 - np.sum(liked == stand_in) / _FAINT_UNTIL)
         guessed = _GUESS * (1 - liked.sum() / _GUESS_UNTIL)
-        is_needed = self._recipe.faint_examples and faint > 0
+        is_needed = self._options.faint_examples and faint > 0
         background = np.setdiff1d(self._background, guesses) if is_needed else guesses[:0]
         counts = len(background), len(guesses)
         return fit_svm(
@@ -87,7 +87,7 @@ class Lesson:
             np.r_[liked, np.repeat([stand_in, True], counts)],
             np.r_[np.ones(len(window)), np.repeat([faint, guessed], counts)],
             self.idf,
-            with_meaning=self._recipe.meaning,
+            with_embedding=self._options.embedding,
         )
 
 

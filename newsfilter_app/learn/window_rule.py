@@ -21,7 +21,7 @@ class Indicator:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class BatchScore:
     """How a classifier did on a batch that it had not yet learned from."""
 
     accuracy: Indicator
@@ -67,7 +67,7 @@ class WindowRule:
     warm_up: int = 5  # M0, the first batches, which are never judged
     warm_up_batches: int = 3  # how far the window grows during them
 
-    def trend(self, outcomes: Sequence[Outcome]) -> Trend:
+    def trend(self, outcomes: Sequence[BatchScore]) -> Trend:
         """Judge the newest batch. The very first batch has no outcome, and counts toward M0."""
         if len(outcomes) < self.warm_up:
             return Trend.STABLE
@@ -79,7 +79,7 @@ class WindowRule:
         }
         return max(trends, key=list(Trend).index)
 
-    def resize(self, size: int, batch_size: int, outcomes: Sequence[Outcome]) -> int:
+    def resize(self, size: int, batch_size: int, outcomes: Sequence[BatchScore]) -> int:
         """How many of the newest documents to train on, now that another batch is labelled."""
         if len(outcomes) < self.warm_up:
             return min(size + batch_size, self.warm_up_batches * batch_size)

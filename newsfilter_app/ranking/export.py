@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import Verdict
+from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.store import features
 from newsfilter_app.store.database import Database
 from newsfilter_app.store.insights import rated_items
@@ -47,7 +47,7 @@ def _rows(db: Database) -> Iterator[tuple[object, ...]]:
     for r, text in zip(ratings, texts, strict=True):
         relevant = r.verdict is Verdict.UP
         yield (
-            *(r.item_id, _utc(r.rated_at), r.verdict, relevant, r.occasion, r.score),
+            *(r.item_id, _utc(r.rated_at), r.verdict, relevant, r.context, r.score),
             *(r.title, r.link, r.source, text.sender, _utc(r.published), text.body),
         )
 

@@ -6,9 +6,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from newsfilter_app.learn.memory import Memory
-from newsfilter_app.ranking.recall import recall
-from newsfilter_app.records import Occasion, Verdict
+from newsfilter_app.learn.history import RatingHistory
+from newsfilter_app.ranking.history import load_history
+from newsfilter_app.records.ratings import RatingContext, Verdict
 from newsfilter_app.store import features, interests
 from newsfilter_app.store.database import Database, from_seconds, open_store
 from newsfilter_app.store.insights import RatedItem, UnlovedSource, never_liked, rated_items
@@ -33,7 +33,7 @@ class Accuracy:
         sample = [
             (rating.score > 0, rating.verdict is Verdict.UP)
             for rating in ratings
-            if rating.occasion is Occasion.RANDOM and rating.score is not None
+            if rating.context is RatingContext.RANDOM and rating.score is not None
         ][-_RECENT_SAMPLE:]
         right = sum(wanted == liked for wanted, liked in sample)
         return cls(right, len(sample), sum(map(all, sample)), sum(liked for _, liked in sample))
@@ -78,13 +78,13 @@ def gather(store: Path) -> Insights:
     """Reads and splits hundreds of texts, so the window runs it in a child process."""
     with open_store(store) as db:
         changes, ratings = interests.changes(db), rated_items(db)
-        memory = recall(interests.evidence(db), changes)
-        likes, dislikes = _tastes(db, memory) if memory.examples else ([], [])
+        history = load_history(interests.evidence(db), changes)
+        likes, dislikes = _tastes(db, history) if history.examples else ([], [])
         return Insights(
             likes,
             dislikes,
-            memory.window,
-            [(from_seconds(int(seconds)), window) for seconds, window in memory.history],
+            history.window,
+            [(from_seconds(int(seconds)), window) for seconds, window in history.window_sizes],
             changes,
             Accuracy.of(ratings),
             never_liked(db, _FEWEST_DISLIKES),
@@ -92,7 +92,7 @@ def gather(store: Path) -> Insights:
         )
 
 
-def _tastes(db: Database, memory: Memory) -> tuple[list[str], list[str]]:
+def _tastes(db: Database, history: RatingHistory) -> tuple[list[str], list[str]]:
     # These load SciPy, which the window's process can do without.
     from newsfilter_app.learn.features import Features
     from newsfilter_app.learn.training import inverse_frequencies
@@ -101,4 +101,4 @@ def _tastes(db: Database, memory: Memory) -> tuple[list[str], list[str]]:
 
     index_new_items(db)
     idf = inverse_frequencies(Features.unpack(features.sample(db, _SAMPLE)))
-    return likes_and_dislikes(db, idf, memory.examples[-memory.window :])
+    return likes_and_dislikes(db, idf, history.examples[-history.window :])

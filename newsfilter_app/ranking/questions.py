@@ -7,10 +7,10 @@ from itertools import compress
 
 import numpy as np
 
-from newsfilter_app.learn.memory import Memory
+from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.tray import HANDFUL, choose, choose_varied, worth_asking
 from newsfilter_app.ranking.results import Question, Ranking
-from newsfilter_app.records import Occasion
+from newsfilter_app.records.ratings import RatingContext
 from newsfilter_app.store import features, interests, tray
 from newsfilter_app.store.database import Database
 from newsfilter_app.store.listing import muted_ids
@@ -19,18 +19,23 @@ _POOL = 300  # the newest stories that the tray chooses among
 _SHELF_LIFE = timedelta(days=1)
 _FIRST_LOOK = "One of a mixed few, to get the filter started"
 _BECAUSE = {
-    Occasion.UNCERTAIN: "The filter is unsure about this one",
-    Occasion.TOP: "Ranked near the top: is it still what you want?",
-    Occasion.RANDOM: "Picked at random, to find what the filter misses",
+    RatingContext.UNCERTAIN: "The filter is unsure about this one",
+    RatingContext.TOP: "Ranked near the top: is it still what you want?",
+    RatingContext.RANDOM: "Picked at random, to find what the filter misses",
 }
 
 
 def questions(
-    db: Database, ranking: Ranking, memory: Memory, budget: int, now: datetime, size: int | None
+    db: Database,
+    ranking: Ranking,
+    history: RatingHistory,
+    budget: int,
+    now: datetime,
+    size: int | None,
 ) -> tuple[Question, ...]:
     """A handful within the day's budget or, given `size`, that many."""
     midnight = now.astimezone().replace(hour=0, minute=0, second=0)
-    allowance = worth_asking(memory, budget) - tray.answered_since(db, midnight)
+    allowance = worth_asking(history, budget) - tray.answered_since(db, midnight)
     wanted = min(HANDFUL, allowance) if size is None else size
     if wanted <= 0:
         return ()
@@ -44,17 +49,17 @@ def questions(
         is_current = (in_use or slot.basis == basis) and now - slot.drawn_at < _SHELF_LIFE
         if is_current and not (slot.answered or slot.personal or slot.item_id in muted):
             waiting.setdefault(slot.story_id, slot)
-    picks = [(slot.item_id, slot.occasion) for slot in waiting.values()]
+    picks = [(slot.item_id, slot.context) for slot in waiting.values()]
 
     if len(picks) < wanted and not (picks and in_use and size is None):
         pool = _pool(db, max(_POOL, 4 * wanted), muted, taken=set(waiting))
         generator = np.random.default_rng([last_event, len(picks), *(c.item_id for c in pool[:1])])
-        if drawn := _draw(pool, ranking, memory, wanted - len(picks), generator):
+        if drawn := _draw(pool, ranking, history, wanted - len(picks), generator):
             picks += drawn
             tray.fill(db, picks, now, basis)
     return tuple(
-        Question(item_id, occasion, _BECAUSE[occasion] if ranking.has_model else _FIRST_LOOK)
-        for item_id, occasion in picks[:wanted]
+        Question(item_id, context, _BECAUSE[context] if ranking.has_model else _FIRST_LOOK)
+        for item_id, context in picks[:wanted]
     )
 
 
@@ -73,16 +78,16 @@ def _pool(db: Database, size: int, muted: set[int], taken: set[int]) -> list[tra
 def _draw(
     pool: Sequence[tray.Candidate],
     ranking: Ranking,
-    memory: Memory,
+    history: RatingHistory,
     count: int,
     generator: np.random.Generator,
-) -> list[tuple[int, Occasion]]:
+) -> list[tuple[int, RatingContext]]:
     if ranking.has_model:
         # An item that arrived a moment ago has no score yet.
         scores = ranking.scores_of([c.item_id for c in pool])
         pool = list(compress(pool, ~np.isnan(scores)))
         votes = ranking.votes[ranking.item_ids.searchsorted([c.item_id for c in pool])]
-        chosen = choose(votes, count, memory, generator)
+        chosen = choose(votes, count, history, generator)
     else:
         chosen = choose_varied([c.source_id for c in pool], count, generator)
-    return [(pool[row].item_id, occasion) for row, occasion in chosen]
+    return [(pool[row].item_id, context) for row, context in chosen]

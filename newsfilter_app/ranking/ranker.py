@@ -6,12 +6,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from newsfilter_app.config import Settings
 from newsfilter_app.learn.certainty import sure_above, sure_below
 from newsfilter_app.learn.examples import ROUND, SCORE, Example
-from newsfilter_app.learn.memory import Change, Memory
+from newsfilter_app.learn.history import Change, RatingHistory
+from newsfilter_app.profile.settings import Settings
+from newsfilter_app.ranking.history import load_history
 from newsfilter_app.ranking.questions import questions
-from newsfilter_app.ranking.recall import recall
 from newsfilter_app.ranking.results import Explanation, InterestChange, Ranking
 from newsfilter_app.store import interests
 from newsfilter_app.store.database import Database
@@ -26,25 +26,25 @@ _REVISED_FOR = 4 * ROUND  # ratings
 class Ranker:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._recalled: object = None
-        self._memory = Memory()
+        self._loaded: object = None
+        self._history = RatingHistory()
         self._mail_ids: set[int] = set()
 
     def rank(self, settings: Settings, now: datetime, tray_size: int | None = None) -> Ranking:
-        memory, ranking = self._learn(), Ranking()
-        if memory.examples:
-            leaning, votes = settings.leaning * _LEANING_STEP, self._scorer.votes(memory)
+        history, ranking = self._learn(), Ranking()
+        if history.examples:
+            leaning, votes = settings.leaning * _LEANING_STEP, self._scorer.votes(history)
             # A taste in feeds is no ground for being sure that a mail is unwanted.
-            on_mail = [example for example in memory.examples if example.item_id in self._mail_ids]
+            on_mail = [example for example in history.examples if example.item_id in self._mail_ids]
             ranking = Ranking(
                 self._scorer.collection.ids,
                 votes[:, SCORE] + leaning,
                 votes,
-                window=memory.window,
-                sure_above=max(0, sure_above(memory.examples) + leaning),
+                window=history.window,
+                sure_above=max(0, sure_above(history.examples) + leaning),
                 sure_below=sure_below(on_mail) - max(0, leaning),
             )
-        tray = questions(self._db, ranking, memory, settings.tray_budget, now, tray_size)
+        tray = questions(self._db, ranking, history, settings.tray_budget, now, tray_size)
         changes = tuple(
             InterestChange(c.id, c.at, c.fading, c.rising, c.requested, c.undone, c.seen)
             for c in interests.changes(self._db)
@@ -53,8 +53,8 @@ class Ranker:
 
     def explain(self, item_id: int) -> Explanation:
         """Why the item has the score that the last `rank` gave it."""
-        memory = self._learn() if self._recalled is None else self._memory
-        return self._scorer.explain(item_id, memory) if memory.examples else Explanation()
+        history = self._learn() if self._loaded is None else self._history
+        return self._scorer.explain(item_id, history) if history.examples else Explanation()
 
     def warm_up(self) -> None:
         """Do the slow imports now, so that the next rating need not wait for them."""
@@ -67,28 +67,28 @@ class Ranker:
 
         return Scorer(self._db)
 
-    def _learn(self) -> Memory:
+    def _learn(self) -> RatingHistory:
         changes = interests.changes(self._db)
         state = interests.last_event(self._db), changes
-        if is_new := state != self._recalled:
+        if is_new := state != self._loaded:
             evidence = interests.evidence(self._db)
-            self._memory = recall(evidence, changes)
+            self._history = load_history(evidence, changes)
             self._mail_ids = {rating.item_id for rating in evidence if rating.is_mail}
-        if self._memory.examples:
-            self._scorer.update(self._memory)
+        if self._history.examples:
+            self._scorer.update(self._history)
         if is_new:
             self._record_changes(changes)
-            self._recalled = state
-        return self._memory
+            self._loaded = state
+        return self._history
 
     def _record_changes(self, stored: list[interests.StoredChange]) -> None:
         noticed = {(c.first_rating, c.last_rating): c for c in stored if not c.requested}
         for span, known in noticed.items():
-            if not (known.undone or any(change.overlaps(span) for change in self._memory.changes)):
+            if not (known.undone or any(change.overlaps(span) for change in self._history.changes)):
                 interests.withdraw(self._db, known.id)
         # A lost interest shows before the new one does, so the words are revised for a while.
-        newest = self._memory.examples[-_REVISED_FOR:]
-        for change in self._memory.changes:
+        newest = self._history.examples[-_REVISED_FOR:]
+        for change in self._history.changes:
             if change.since[-1] in newest:
                 self._describe(change, newest[newest.index(change.since[-1]) + 1 :])
             elif newest and not any(map(change.overlaps, noticed)):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from newsfilter_app.learn.certainty import surely_unwanted
-from newsfilter_app.records import Occasion, Prediction
+from newsfilter_app.records.ratings import Prediction, RatingContext
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Question:
     """An item in the "please rate" tray."""
 
     item_id: int
-    occasion: Occasion
+    context: RatingContext
     asked_because: str
 
 

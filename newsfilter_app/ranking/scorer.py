@@ -5,9 +5,9 @@ import numpy as np
 from newsfilter_app.learn import reasons
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.features import Features, Text
-from newsfilter_app.learn.memory import Memory
+from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.model import Floats, Model
-from newsfilter_app.learn.training import Lesson
+from newsfilter_app.learn.training import TrainingSet
 from newsfilter_app.ranking.indexing import index_new_items
 from newsfilter_app.ranking.results import Explanation, Reason
 from newsfilter_app.store import features, items
@@ -27,42 +27,42 @@ class Scorer:
         self.model: Model
         self.collection = Collection([])
 
-    def update(self, memory: Memory) -> None:
+    def update(self, history: RatingHistory) -> None:
         """Catch up with the items, and with these ratings, of which there must be some."""
         index_new_items(self._db)
         self._read_changed_blocks()
         horizon = max(
-            features.newest_item_by(self._db, max(example.seconds for example in memory.examples)),
-            *(example.item_id for example in memory.examples),
+            features.newest_item_by(self._db, max(example.seconds for example in history.examples)),
+            *(example.item_id for example in history.examples),
         )
-        lesson = Lesson(self.collection, memory, horizon)
-        if (digest := lesson.digest()) != self._digest:
+        training_set = TrainingSet(self.collection, history, horizon)
+        if (digest := training_set.digest()) != self._digest:
             if packed := features.trained(self._db, digest):
-                self.model = Model.unpack(packed, lesson.idf)
+                self.model = Model.unpack(packed, training_set.idf)
             else:
-                self.model = lesson.fit()
+                self.model = training_set.fit()
                 features.save_trained(self._db, digest, self.model.packed())
             self._digest, self._votes = digest, {}
 
-    def votes(self, memory: Memory) -> Floats:
+    def votes(self, history: RatingHistory) -> Floats:
         """A row for each item of the collection, which ends in its score."""
         for block in self._blocks.keys() - self._votes.keys():
             self._votes[block] = self.model.votes(self._blocks[block])
         votes = np.concatenate([self._votes[block] for block in sorted(self._blocks)])
-        return self.model.with_scores(votes, memory.weights)
+        return self.model.with_scores(votes, history.weights)
 
-    def explain(self, item_id: int, memory: Memory) -> Explanation:
+    def explain(self, item_id: int, history: RatingHistory) -> Explanation:
         stored = features.texts(self._db, [item_id])
         if not stored or item_id not in self.collection:
             return Explanation()
         item, text = self.collection.take([item_id]), Text(*stored[0][1:])
-        shares = reasons.contributions(self.model, memory.weights, text, item)
+        shares = reasons.contributions(self.model, history.weights, text, item)
         source = items.get(self._db, item_id).source
         strongest = tuple(
             Reason(source if name == text.source else name, share)
             for name, share in reasons.strongest(shares, text, self.model.idf, _REASONS_EACH_WAY)
         )
-        in_use = memory.examples[-max(memory.windows) :]
+        in_use = history.examples[-max(history.windows) :]
         liked = [e.item_id for e in in_use if e.liked and e.item_id != item_id]
         if not liked:
             return Explanation(strongest)

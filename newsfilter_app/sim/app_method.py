@@ -7,11 +7,11 @@ import numpy as np
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.examples import SCORE, Example
 from newsfilter_app.learn.features import Extractor, Features, Text
-from newsfilter_app.learn.memory import Memory
-from newsfilter_app.learn.recipe import DEFAULT, Recipe
-from newsfilter_app.learn.training import Lesson
+from newsfilter_app.learn.history import RatingHistory
+from newsfilter_app.learn.options import DEFAULT, LearnerOptions
+from newsfilter_app.learn.training import TrainingSet
 from newsfilter_app.learn.tray import choose, worth_asking
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.metrics import Labels, Scores
 from newsfilter_app.sim.replay import Oracle
 from newsfilter_app.sim.streams import Batch
@@ -28,8 +28,10 @@ def text_of(entry: Entry) -> Text:
 class AppMethod:
     """Spends its whole budget on each batch, unless `thrifty`: then the tray decides how much."""
 
-    def __init__(self, seed: int = 0, recipe: Recipe = DEFAULT, *, thrifty: bool = False) -> None:
-        self.memory = Memory(recipe)
+    def __init__(
+        self, seed: int = 0, options: LearnerOptions = DEFAULT, *, thrifty: bool = False
+    ) -> None:
+        self.history = RatingHistory(options)
         self._generator = np.random.default_rng([seed, 3])
         self._thrifty = thrifty
         self._extractor = Extractor()
@@ -39,7 +41,7 @@ class AppMethod:
 
     @property
     def window(self) -> int:
-        return self.memory.window
+        return self.history.window
 
     def start(self, batch: Batch, labels: Labels) -> None:
         self._take_in(batch)
@@ -50,15 +52,17 @@ class AppMethod:
 
     def score(self, batch: Batch) -> Scores:
         if not self._is_trained:
-            lesson = Lesson(Collection(self._blocks), self.memory, horizon=self._arrived)
-            self.model, self._is_trained = lesson.fit(), True
+            training_set = TrainingSet(
+                Collection(self._blocks), self.history, horizon=self._arrived
+            )
+            self.model, self._is_trained = training_set.fit(), True
         self._take_in(batch)
-        self.votes = self.model.with_scores(self.model.votes(self._batch), self.memory.weights)
+        self.votes = self.model.with_scores(self.model.votes(self._batch), self.history.weights)
         return self.votes[:, SCORE]
 
     def learn(self, oracle: Oracle) -> None:
-        count = worth_asking(self.memory, oracle.budget) if self._thrifty else oracle.budget
-        rows = [row for row, _ in choose(self.votes, count, self.memory, self._generator)]
+        count = worth_asking(self.history, oracle.budget) if self._thrifty else oracle.budget
+        rows = [row for row, _ in choose(self.votes, count, self.history, self._generator)]
         self._rate(rows, oracle.ask(rows).tolist())
 
     def features_of(self, batch: Batch) -> Features:
@@ -66,7 +70,7 @@ class AppMethod:
 
     def _take_in(self, batch: Batch) -> None:
         features, ids = self.features_of(batch), self._arrived + 1 + np.arange(len(batch))
-        self._batch = Features(ids, features.counts, features.meanings)
+        self._batch = Features(ids, features.counts, features.embeddings)
         self._arrived += len(batch)
         if self._blocks and len(self._blocks[-1]) < _BLOCK:
             self._blocks[-1] = Features.join([self._blocks[-1], self._batch])
@@ -81,6 +85,6 @@ class AppMethod:
             self._add([Example(self._ratings, item_id, liked, self._clock, votes)])
 
     def _add(self, examples: Sequence[Example]) -> None:
-        self.memory.add(examples)
+        self.history.add(examples)
         self._ratings += len(examples)
         self._is_trained = False

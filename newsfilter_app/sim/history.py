@@ -1,7 +1,7 @@
 """A profile's own ratings, for comparing methods on them."""
 
-from newsfilter_app.config import Profile
-from newsfilter_app.records import Entry
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.items import Entry
 from newsfilter_app.store import features, interests
 from newsfilter_app.store.database import open_store
 

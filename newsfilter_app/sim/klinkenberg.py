@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import vstack
 
-from newsfilter_app.learn.window_rule import Outcome, WindowRule
+from newsfilter_app.learn.window_rule import BatchScore, WindowRule
 from newsfilter_app.sim.learners.statistical import Classifier
 from newsfilter_app.sim.learners.training import train
 from newsfilter_app.sim.metrics import Labels, Scores
@@ -28,7 +28,7 @@ class Memory:
     ) -> None:
         self._learner, self._strategy, self._rule = learner, strategy, rule
         self._trained = {} if trained is None else trained
-        self._outcomes: list[Outcome] = []
+        self._outcomes: list[BatchScore] = []
         self.window = 0
 
     def start(self, batch: Batch, labels: Labels) -> None:
@@ -45,7 +45,7 @@ class Memory:
         labels = oracle.ask(np.arange(len(self._batch)))
         self._counts = vstack([self._counts, self._batch.counts], format="csr")
         self._labels = np.concatenate([self._labels, labels])
-        self._outcomes.append(Outcome.of(self._scores > 0, labels))
+        self._outcomes.append(BatchScore.of(self._scores > 0, labels))
         if self._strategy == "full":
             self.window = len(self._labels)
         elif self._strategy == "adaptive":

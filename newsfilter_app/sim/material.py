@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from newsfilter_app.config import Profile
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import Entry
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.catalogue import PublicCorpus
 from newsfilter_app.sim.corpora.corpus import Corpus, load_corpus
 from newsfilter_app.sim.corpora.demo import read_demo

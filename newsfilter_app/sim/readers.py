@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from newsfilter_app.learn.examples import SCORE
-from newsfilter_app.learn.recipe import DEFAULT, Recipe
+from newsfilter_app.learn.options import DEFAULT, LearnerOptions
 from newsfilter_app.sim.app_method import AppMethod
 from newsfilter_app.sim.replay import Method, Oracle
 
@@ -18,8 +18,10 @@ _SLIPS = 0.05
 class CasualReader(AppMethod):
     """Ignores the tray, and rates in bursts, mostly from the top of the list, sometimes wrongly."""
 
-    def __init__(self, seed: int = 0, recipe: Recipe = DEFAULT, *, only_up: bool = False) -> None:
-        super().__init__(seed, recipe)
+    def __init__(
+        self, seed: int = 0, options: LearnerOptions = DEFAULT, *, only_up: bool = False
+    ) -> None:
+        super().__init__(seed, options)
         self._only_up = only_up
 
     def learn(self, oracle: Oracle) -> None:

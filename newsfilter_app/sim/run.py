@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from joblib import Parallel, cpu_count, delayed
 
-from newsfilter_app.config import Profile
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.experiment import Experiment, Progress, Results, Run, Setup
 from newsfilter_app.sim.klinkenberg import Memory
 from newsfilter_app.sim.learners.statistical import Classifier

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.corpus import Corpus
 from newsfilter_app.sim.metrics import Labels
 from newsfilter_app.sim.scenarios import Scenario

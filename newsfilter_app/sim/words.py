@@ -11,7 +11,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from Stemmer import Stemmer
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 

@@ -38,7 +38,7 @@ logging.getLogger("httpx2").setLevel(logging.WARNING)
 
 
 @dataclass(frozen=True)
-class Login:
+class BasicAuth:
     address: str  # the password is sent to this address's server and to no other
     username: str
     password: str = field(repr=False)
@@ -54,7 +54,7 @@ class Request:
     url: str
     max_bytes: int
     headers: Mapping[str, str] = field(default_factory=dict)
-    login: Login | None = None
+    login: BasicAuth | None = None
     validators: Mapping[str, str] = field(default_factory=dict)  # from the last `Response`
 
 

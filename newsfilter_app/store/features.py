@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from newsfilter_app.store.database import Database, transaction
 
-Packed = tuple[int, bytes, bytes, bytes]  # an item's id, terms, counts and meaning
+Packed = tuple[int, bytes, bytes, bytes]  # an item's id, terms, counts and embedding
 
 _BLOCK = 4096  # ids; the schema's trigger has the same number
 TEXT_LIMIT = 20_000  # characters; room for long quotes above a reply

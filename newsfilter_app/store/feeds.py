@@ -15,7 +15,7 @@ FROM sources LEFT JOIN feeds ON source_id = id WHERE kind = 'feed' AND NOT remov
 
 
 @dataclass(frozen=True)
-class Account:
+class FeedLogin:
     """A login, less its password."""
 
     address: str
@@ -28,7 +28,7 @@ class FeedState:
     source_id: int
     address: str
     published_title: str
-    account: Account | None
+    login: FeedLogin | None
     validators: Mapping[str, str]
     checked: datetime | None
     last_news: datetime | None
@@ -74,13 +74,13 @@ def set_former_address(db: Database, source_id: int, address: str) -> None:
     _set(db, source_id, former_address=address)
 
 
-def set_account(db: Database, source_id: int, account: Account) -> None:
+def set_login(db: Database, source_id: int, login: FeedLogin) -> None:
     _set(
         db,
         source_id,
-        login_address=account.address,
-        username=account.username,
-        password_command=account.password_command,
+        login_address=login.address,
+        username=login.username,
+        password_command=login.password_command,
     )
 
 
@@ -114,12 +114,12 @@ def _set(db: Database, source_id: int, **columns: object) -> None:
 
 
 def _state(row: sqlite3.Row) -> FeedState:
-    account = Account(row["login_address"], row["username"], row["password_command"])
+    login = FeedLogin(row["login_address"], row["username"], row["password_command"])
     return FeedState(
         source_id=row["id"],
         address=row["address"],
         published_title=row["title"],
-        account=account if account.address else None,
+        login=login if login.address else None,
         validators=json.loads(row["validators"] or "{}"),
         checked=from_seconds(row["checked"]),
         last_news=from_seconds(row["last_news"]),

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from newsfilter_app.records import Occasion, SourceKind, Verdict
+from newsfilter_app.records.ratings import RatingContext, Verdict
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store.database import Database, from_seconds
 
 _SOURCE_TITLE = "coalesce(custom_title, nullif(sources.title, ''), address)"
@@ -15,7 +16,7 @@ class RatedItem:
     verdict: Verdict
     rated_at: datetime
     score: float | None  # from before the rating
-    occasion: Occasion
+    context: RatingContext
     title: str
     link: str
     source: str
@@ -47,7 +48,7 @@ def rated_items(db: Database) -> list[RatedItem]:
             Verdict(row["verdict"]),
             from_seconds(row["rated_at"]),
             row["score"],
-            Occasion(row["occasion"]),
+            RatingContext(row["context"]),
             row["title"],
             row["link"],
             row["source"],

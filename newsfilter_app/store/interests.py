@@ -15,7 +15,7 @@ class Evidence(NamedTuple):
     liked: bool
     seconds: float
     votes: tuple[float, ...]
-    occasion: str
+    context: str
     is_mail: bool
 
 
@@ -35,14 +35,14 @@ class StoredChange:
 def evidence(db: Database) -> list[Evidence]:
     """The ratings that stand, in the order they were given."""
     rows = db.execute(
-        """SELECT rating.id, item_id, verdict, rated_at, ifnull(votes, '[]'), occasion, kind
+        """SELECT rating.id, item_id, verdict, rated_at, ifnull(votes, '[]'), context, kind
         FROM standing_ratings AS rating
         JOIN items ON items.id = item_id JOIN sources ON sources.id = source_id
         ORDER BY rating.id"""
     )
     return [
-        Evidence(id_, item, verdict == "up", at, tuple(json.loads(votes)), occasion, kind == "mail")
-        for id_, item, verdict, at, votes, occasion, kind in rows
+        Evidence(id_, item, verdict == "up", at, tuple(json.loads(votes)), context, kind == "mail")
+        for id_, item, verdict, at, votes, context, kind in rows
     ]
 
 

@@ -7,7 +7,9 @@ from dataclasses import astuple
 from datetime import datetime
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import Body, Enclosure, Entry, Item, SourceKind, Verdict
+from newsfilter_app.records.items import Body, Enclosure, Entry, Item
+from newsfilter_app.records.ratings import Verdict
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 
 _ROWS_TO_A_STATEMENT = 500

@@ -8,7 +8,8 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from newsfilter_app.records import Rule, RuleTarget, Verdict
+from newsfilter_app.records.ratings import Verdict
+from newsfilter_app.records.rules import Rule, RuleTarget
 from newsfilter_app.store import rules
 from newsfilter_app.store.columns import Ids, ItemColumns, columns
 from newsfilter_app.store.database import Database

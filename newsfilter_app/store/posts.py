@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from newsfilter_app.feed_records import Fingerprint
+from newsfilter_app.records.feeds import Fingerprint
 from newsfilter_app.store.database import Database, to_seconds, transaction
 
 

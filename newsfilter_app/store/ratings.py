@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from newsfilter_app.records import Occasion, Prediction, Rating, SourceKind, Verdict
+from newsfilter_app.records.ratings import Prediction, Rating, RatingContext, Verdict
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store import items
 from newsfilter_app.store.database import Database, from_seconds, transaction
 
@@ -64,7 +65,7 @@ def _events_for(db: Database, rating: Rating) -> list[Rating]:
 def _append(db: Database, rating: Rating) -> int:
     prediction = rating.prediction
     event_id = db.execute(
-        """INSERT INTO ratings (item_id, verdict, rated_at, score, votes, occasion)
+        """INSERT INTO ratings (item_id, verdict, rated_at, score, votes, context)
         VALUES (?, ?, ?, ?, ?, ?)""",
         [
             rating.item_id,
@@ -72,7 +73,7 @@ def _append(db: Database, rating: Rating) -> int:
             rating.rated_at.timestamp(),
             prediction and prediction.score,
             prediction and json.dumps(prediction.votes),
-            rating.occasion,
+            rating.context,
         ],
     ).lastrowid
     assert event_id is not None
@@ -86,5 +87,5 @@ def _rating(row: sqlite3.Row) -> Rating:
         verdict=Verdict(row["verdict"]),
         rated_at=from_seconds(row["rated_at"]),
         prediction=Prediction(row["score"], tuple(json.loads(row["votes"]))) if scored else None,
-        occasion=Occasion(row["occasion"]),
+        context=RatingContext(row["context"]),
     )

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import Rule, RuleTarget
+from newsfilter_app.records.rules import Rule, RuleTarget
 from newsfilter_app.store import sources
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 from newsfilter_app.store.search import phrase_query

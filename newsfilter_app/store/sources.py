@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from datetime import datetime
 
-from newsfilter_app.records import Source, SourceKind
+from newsfilter_app.records.sources import Source, SourceKind
 from newsfilter_app.store import items
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 

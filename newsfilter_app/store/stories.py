@@ -16,7 +16,7 @@ WHERE kind != 'mail'
 """
 
 
-class Copy(NamedTuple):
+class StoredText(NamedTuple):
     id: int
     source_id: int
     published: int  # in seconds
@@ -26,22 +26,22 @@ class Copy(NamedTuple):
     text: str
 
 
-def ungrouped(db: Database, limit: int) -> list[Copy]:
+def ungrouped(db: Database, limit: int) -> list[StoredText]:
     """The oldest of the items that have not been compared with others yet."""
     rows = db.execute(
         f"""{_SELECT_COPIES} AND items.id > (SELECT last_item_id FROM story_progress)
         ORDER BY items.id LIMIT ?""",
         [limit],
     )
-    return [Copy(*row) for row in rows]
+    return [StoredText(*row) for row in rows]
 
 
-def get_many(db: Database, item_ids: Iterable[int]) -> list[Copy]:
+def get_many(db: Database, item_ids: Iterable[int]) -> list[StoredText]:
     rows = db.execute(
         f"{_SELECT_COPIES} AND items.id IN (SELECT value FROM json_each(?))",
         [json.dumps(list(item_ids))],
     )
-    return [Copy(*row) for row in rows]
+    return [StoredText(*row) for row in rows]
 
 
 def add_keys(db: Database, keys: Iterable[tuple[int, int]]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from newsfilter_app.records import Occasion
+from newsfilter_app.records.ratings import RatingContext
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 
 _IS_SKIPPED = """EXISTS (SELECT 1 FROM items AS copy JOIN skipped ON skipped.item_id = copy.id
@@ -22,7 +22,7 @@ class Candidate(NamedTuple):
 class Slot(NamedTuple):
     item_id: int
     story_id: int
-    occasion: Occasion
+    context: RatingContext
     drawn_at: datetime
     basis: str  # stands for the items and ratings that there were when it was drawn
     answered: bool  # rated or skipped
@@ -51,7 +51,7 @@ def slots(db: Database) -> list[Slot]:
         Slot(
             row["item_id"],
             row["story_id"],
-            Occasion(row["occasion"]),
+            RatingContext(row["context"]),
             from_seconds(row["drawn_at"]),
             row["basis"],
             bool(row["answered"]),
@@ -61,13 +61,15 @@ def slots(db: Database) -> list[Slot]:
     ]
 
 
-def fill(db: Database, picks: Iterable[tuple[int, Occasion]], now: datetime, basis: str) -> None:
+def fill(
+    db: Database, picks: Iterable[tuple[int, RatingContext]], now: datetime, basis: str
+) -> None:
     with transaction(db):
         db.execute("DELETE FROM tray")
         db.conn.executemany(
-            """INSERT INTO tray (item_id, occasion, drawn_at, basis)
+            """INSERT INTO tray (item_id, context, drawn_at, basis)
             SELECT id, ?, ?, ? FROM items WHERE id = ?""",
-            [(occasion, to_seconds(now), basis, item_id) for item_id, occasion in picks],
+            [(context, to_seconds(now), basis, item_id) for item_id, context in picks],
         )
 
 
@@ -89,7 +91,7 @@ def answered_since(db: Database, moment: datetime) -> int:
     """How many of the tray's questions were rated or skipped."""
     row = db.execute(
         """SELECT count(*) + (SELECT count(*) FROM skipped WHERE skipped_at >= ?1)
-        FROM standing_ratings WHERE rated_at >= ?1 AND occasion IN (?2, ?3, ?4)""",
-        [to_seconds(moment), Occasion.UNCERTAIN, Occasion.TOP, Occasion.RANDOM],
+        FROM standing_ratings WHERE rated_at >= ?1 AND context IN (?2, ?3, ?4)""",
+        [to_seconds(moment), RatingContext.UNCERTAIN, RatingContext.TOP, RatingContext.RANDOM],
     ).fetchone()
     return int(row[0])

@@ -12,7 +12,7 @@ from functools import cache
 from operator import attrgetter
 from typing import TypeAlias
 
-from newsfilter_app.feed_records import Fingerprint
+from newsfilter_app.records.feeds import Fingerprint
 from newsfilter_app.store.posts import KnownPost
 
 Pairs: TypeAlias = dict[Fingerprint, KnownPost]

@@ -9,9 +9,9 @@ from collections.abc import Set
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.store.search import searchable
-from newsfilter_app.store.stories import COMPARED_CHARACTERS, Copy
+from newsfilter_app.store.stories import COMPARED_CHARACTERS, StoredText
 
 _HOUR = 3600
 _SAME_DAY = 20 * _HOUR  # a daily notice may be a few hours early
@@ -31,7 +31,7 @@ _TRACKING = re.compile(r"utm_|wt_|mc_|at_|(?:fbclid|gclid|ref|source|src|rss|cmp
 class Likeness:
     """The parts of an item that are compared, each worked out when first needed."""
 
-    def __init__(self, copy: Copy) -> None:
+    def __init__(self, copy: StoredText) -> None:
         self.copy = copy
         self.title = _words(_NEWSROOM_TAG.sub("", copy.title))
         self.address = _article_address(copy.link)
@@ -93,7 +93,7 @@ def same_story(one: Likeness, other: Likeness) -> bool:
     return overlap >= 0.7 and not _conflict(set(one.text), set(other.text))
 
 
-def is_revision(entry: Entry, stored: Copy) -> bool:
+def is_revision(entry: Entry, stored: StoredText) -> bool:
     """Whether a post that has a stored one's guid or link is that post rewritten, or its heir."""
     title, old_title = set(_words(entry.title)), set(_words(stored.title))
     gap = abs(entry.published.timestamp() - stored.published) if entry.published else 0

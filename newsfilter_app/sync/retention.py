@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from newsfilter_app.config import Settings
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.store import items, posts, stories
 from newsfilter_app.store.database import Database
 

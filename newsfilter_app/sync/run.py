@@ -5,16 +5,17 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
-from newsfilter_app.config import Profile, load_settings
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.locks import one_sync_at_a_time
+from newsfilter_app.profile.settings import load_settings
 from newsfilter_app.ranking.indexing import Indexer
 from newsfilter_app.store.database import open_store, spare_the_disk
-from newsfilter_app.sync.feeds import sync_feeds
-from newsfilter_app.sync.lock import one_sync_at_a_time
-from newsfilter_app.sync.mail.filing import file_automatically
-from newsfilter_app.sync.mail.run import sync_mail
+from newsfilter_app.sync.accounts.feeds.fetch import sync_feeds
+from newsfilter_app.sync.accounts.imap.filing import file_automatically
+from newsfilter_app.sync.accounts.imap.run import sync_mail
 from newsfilter_app.sync.retention import expire_items
 from newsfilter_app.sync.stories import group_new_stories
-from newsfilter_app.sync.tally import Progress, Tally
+from newsfilter_app.sync.tally import SyncProgress, Tally
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +26,8 @@ def sync(
     due_only: bool = False,
     feed_ids: Collection[int] | None = None,
     with_mail: bool = True,
-    report: Callable[[Progress], None] = lambda _: None,
-) -> Progress:
+    report: Callable[[SyncProgress], None] = lambda _: None,
+) -> SyncProgress:
     """`due_only` is for timers. `feed_ids` names the feeds to fetch; None means all."""
     settings, tally = load_settings(profile), Tally(report)
     with open_store(profile.store_path) as db, ThreadPoolExecutor(max_workers=1) as beside:

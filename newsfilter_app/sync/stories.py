@@ -3,7 +3,7 @@
 A few keys per item find the earlier items worth comparing it with, so the time is linear.
 """
 
-from newsfilter_app.feed_records import stable_hash
+from newsfilter_app.records.feeds import stable_hash
 from newsfilter_app.store import stories
 from newsfilter_app.store.database import Database, transaction
 from newsfilter_app.sync.likeness import FEW_DAYS, Likeness, same_story

@@ -12,14 +12,14 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Progress:
+class SyncProgress:
     sources: int = 0
     finished: int = 0
     new: int = 0
     failed: tuple[Failure, ...] = ()
 
-    def __add__(self, other: "Progress") -> "Progress":
-        return Progress(
+    def __add__(self, other: "SyncProgress") -> "SyncProgress":
+        return SyncProgress(
             self.sources + other.sources,
             self.finished + other.finished,
             self.new + other.new,
@@ -34,24 +34,24 @@ class Progress:
 class Tally:
     """Shared by the threads of one sync. Every change is passed to `report`."""
 
-    def __init__(self, report: Callable[[Progress], None] = lambda _: None) -> None:
-        self.progress = Progress()
+    def __init__(self, report: Callable[[SyncProgress], None] = lambda _: None) -> None:
+        self.progress = SyncProgress()
         self._report = report
         self._lock = threading.Lock()
 
     def expect(self, sources: int) -> None:
-        self._add(Progress(sources=sources))
+        self._add(SyncProgress(sources=sources))
 
     def stored(self, new_items: int) -> None:
-        self._add(Progress(new=new_items))
+        self._add(SyncProgress(new=new_items))
 
     def failed(self, source: str, error: str) -> None:
-        self._add(Progress(failed=(Failure(source, error),)))
+        self._add(SyncProgress(failed=(Failure(source, error),)))
 
     def finished_source(self) -> None:
-        self._add(Progress(finished=1))
+        self._add(SyncProgress(finished=1))
 
-    def _add(self, step: Progress) -> None:
+    def _add(self, step: SyncProgress) -> None:
         with self._lock:
             self.progress += step
             self._report(self.progress)

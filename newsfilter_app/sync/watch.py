@@ -4,14 +4,15 @@ import threading
 import time
 from collections.abc import Generator
 
-from newsfilter_app.config import Profile, load_settings
 from newsfilter_app.errors import describe
-from newsfilter_app.sync.mail.watch import watch_mail
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import load_settings
+from newsfilter_app.sync.accounts.imap.watch import watch_mail
 from newsfilter_app.sync.run import sync
-from newsfilter_app.sync.tally import Failure, Progress
+from newsfilter_app.sync.tally import Failure, SyncProgress
 
 
-def keep_syncing(profile: Profile) -> Generator[Progress, None, None]:
+def keep_syncing(profile: Profile) -> Generator[SyncProgress, None, None]:
     """Yields each sync's outcome, until the caller closes it. Only the first may raise."""
     mail_has_news, stop = threading.Event(), threading.Event()
     pause = 60 * load_settings(profile).refresh_minutes
@@ -29,7 +30,7 @@ def keep_syncing(profile: Profile) -> Generator[Progress, None, None]:
                 pause = 60 * load_settings(profile).refresh_minutes
                 done = sync(profile, due_only=True, feed_ids=None if with_feeds else ())
             except Exception as error:  # noqa: BLE001  (a disk may have room again next time)
-                done = Progress(failed=(Failure("sync", describe(error)),))
+                done = SyncProgress(failed=(Failure("sync", describe(error)),))
             if with_feeds:
                 feeds_due = time.monotonic() + pause
             yield done

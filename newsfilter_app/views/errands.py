@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from newsfilter_app.config import Profile
-from newsfilter_app.records import Source
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.sources import Source
 from newsfilter_app.store.database import open_store
-from newsfilter_app.sync.tally import Progress
+from newsfilter_app.sync.tally import SyncProgress
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,9 @@ class SyncRequest:
     with_mail: bool = True
 
 
-def sync(profile: Profile, request: SyncRequest, report: Callable[[Progress], None]) -> Progress:
+def sync(
+    profile: Profile, request: SyncRequest, report: Callable[[SyncProgress], None]
+) -> SyncProgress:
     from newsfilter_app.sync import run
 
     return run.sync(profile, **vars(request), report=report)
@@ -31,7 +33,7 @@ def sync(profile: Profile, request: SyncRequest, report: Callable[[Progress], No
 def subscribe(
     profile: Profile, address: str, folder: str, username: str, password: str
 ) -> Source | PasswordWanted:
-    from newsfilter_app.sync import subscriptions
+    from newsfilter_app.sync.accounts.feeds import subscriptions
 
     try:
         return subscriptions.subscribe(profile, address, folder, username, password)
@@ -40,21 +42,21 @@ def subscribe(
 
 
 def unsubscribe(profile: Profile, source_ids: Collection[int]) -> None:
-    from newsfilter_app.sync import subscriptions
+    from newsfilter_app.sync.accounts.feeds import subscriptions
 
     for source_id in source_ids:
         subscriptions.unsubscribe(profile, source_id)
 
 
 def remove_account(profile: Profile, account_id: int) -> None:
-    from newsfilter_app.sync.mail import setup
+    from newsfilter_app.sync.accounts.imap import setup
 
     setup.remove_account(profile, account_id)
 
 
 def import_opml(profile: Profile, path: Path) -> tuple[str, tuple[str, ...]]:
     """Returns a summary, and a note on each thing that was left out."""
-    from newsfilter_app.sync import subscriptions
+    from newsfilter_app.sync.accounts.feeds import subscriptions
 
     with open_store(profile.store_path) as db:
         done = subscriptions.import_opml(db, path)
@@ -62,7 +64,7 @@ def import_opml(profile: Profile, path: Path) -> tuple[str, tuple[str, ...]]:
 
 
 def export_opml(profile: Profile, path: Path) -> None:
-    from newsfilter_app.sync import subscriptions
+    from newsfilter_app.sync.accounts.feeds import subscriptions
 
     profile.refuse_inside(path)
     with open_store(profile.store_path) as db:
@@ -70,6 +72,6 @@ def export_opml(profile: Profile, path: Path) -> None:
 
 
 def fetch_full_text(profile: Profile, item_id: int) -> None:
-    from newsfilter_app.sync import full_text
+    from newsfilter_app.sync.accounts.feeds import full_text
 
     full_text.fetch_full_text(profile, item_id)

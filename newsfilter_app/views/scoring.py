@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsfilter_app.config import Settings
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.results import Explanation, Ranking
 from newsfilter_app.store.database import connect, explaining_faults
 

@@ -4,19 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from newsfilter_app.records import (
-    Item,
-    Occasion,
-    Prediction,
-    Rating,
-    Rule,
-    RuleTarget,
-    Source,
-    Verdict,
-)
+from newsfilter_app.records.items import Item
+from newsfilter_app.records.ratings import Prediction, Rating, RatingContext, Verdict
+from newsfilter_app.records.rules import Rule, RuleTarget
+from newsfilter_app.records.sources import Source
 from newsfilter_app.store import interests, items, ratings, rules, sources, tray
 from newsfilter_app.store.database import Database, transaction
-from newsfilter_app.sync.mail import archive as archiving
+from newsfilter_app.sync.accounts.imap import archive as archiving
 
 _RATED = {Verdict.UP: "Thumbs up", Verdict.DOWN: "Thumbs down", None: "Rating cleared"}
 
@@ -35,10 +29,10 @@ def rate(
     item: Item,
     verdict: Verdict | None,
     prediction: Prediction | None,
-    occasion: Occasion,
+    context: RatingContext,
 ) -> Step:
     with transaction(db):
-        rating = Rating(item.id, verdict, datetime.now(UTC), prediction, occasion)
+        rating = Rating(item.id, verdict, datetime.now(UTC), prediction, context)
         event_ids = ratings.record(db, [rating])
         newly_read = _set_stories_read(db, [item.id], True)
 

@@ -3,10 +3,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from newsfilter_app.config import Settings, load_settings, save_settings
+from newsfilter_app.profile.locks import only_window
+from newsfilter_app.profile.settings import Settings, load_settings, save_settings
 from newsfilter_app.store import items, ratings
 from newsfilter_app.store.database import open_store
-from newsfilter_app.sync.lock import only_window
 from tests.support.stock import add, rate
 
 

@@ -3,7 +3,7 @@ import signal
 from multiprocessing import active_children
 
 from newsfilter_app import demo
-from newsfilter_app.records import Verdict
+from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.store import ratings
 from tests.support import stock
 

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from newsfilter_app.records import Occasion, Verdict
+from newsfilter_app.records.ratings import RatingContext, Verdict
 from newsfilter_app.store import items, ratings
 from newsfilter_app.store.database import transaction
 from tests.support.stock import DEMO_TOPICS
@@ -87,7 +87,7 @@ def test_the_tray_says_why_it_asks_and_allows_skipping(app, db):
     app.settle()
     newest = ratings.standing(db)[-1]
     assert newest.item_id == asked[0].item.id
-    assert newest.occasion is not Occasion.BROWSING
+    assert newest.context is not RatingContext.BROWSING
     assert newest.prediction is not None
 
     app.press("T")

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from newsfilter_app.config import Settings, load_settings, save_settings
 from newsfilter_app.gui.theme import colours
-from newsfilter_app.records import Enclosure, Entry, SourceKind
+from newsfilter_app.profile.settings import Settings, load_settings, save_settings
+from newsfilter_app.records.items import Enclosure, Entry
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store import items, sources
 from tests.support import stock
 from tests.support.http_server import HttpServer

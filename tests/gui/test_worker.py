@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QObject
 
 from newsfilter_app.gui.worker import Worker, in_thread
-from newsfilter_app.logs import log_to_file
+from newsfilter_app.profile.logs import log_to_file
 from tests.support import jobs
 
 

@@ -20,7 +20,7 @@ def test_the_title_and_origins_count_three_times():
 
 
 def test_related_words_mean_much_the_same():
-    dog, puppy, tax = extract(*(Text(w, "") for w in ("dog", "puppy", "tax"))).meanings / 300
+    dog, puppy, tax = extract(*(Text(w, "") for w in ("dog", "puppy", "tax"))).embeddings / 300
     assert dog @ puppy > 0.5 > 0.2 > dog @ tax
 
 
@@ -29,7 +29,7 @@ def test_an_items_features_depend_on_it_alone_and_survive_storing(texts):
     together = Features.unpack(list(extract(*texts).packed()))
     alone = Features.join([extract(text) for text in texts])
     assert (together.counts != alone.counts).nnz == 0
-    assert np.array_equal(together.meanings, alone.meanings)
+    assert np.array_equal(together.embeddings, alone.embeddings)
 
 
 def test_forgetting_words_changes_no_features(monkeypatch):

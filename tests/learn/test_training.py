@@ -7,10 +7,10 @@ from newsfilter_app.learn import reasons
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.examples import SCORE, Example
 from newsfilter_app.learn.features import Extractor, Text
-from newsfilter_app.learn.memory import Memory
+from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.model import Model
-from newsfilter_app.learn.recipe import DEFAULT, Recipe
-from newsfilter_app.learn.training import Lesson
+from newsfilter_app.learn.options import DEFAULT, LearnerOptions
+from newsfilter_app.learn.training import TrainingSet
 from tests.support.learning import TOPICS, post
 
 # Three liked titles, three disliked, and a new one of each kind.
@@ -34,11 +34,11 @@ LANGUAGES = {
 }
 
 
-def learn(texts, verdicts, recipe=DEFAULT):
-    features, memory = Extractor().extract(range(len(texts)), texts), Memory(recipe)
-    memory.add(Example(n, n, liked, n) for n, liked in enumerate(verdicts))
-    model = Lesson(Collection([features]), memory, horizon=len(texts)).fit()
-    return model, features, memory.weights
+def learn(texts, verdicts, options=DEFAULT):
+    features, history = Extractor().extract(range(len(texts)), texts), RatingHistory(options)
+    history.add(Example(n, n, liked, n) for n, liked in enumerate(verdicts))
+    model = TrainingSet(Collection([features]), history, horizon=len(texts)).fit()
+    return model, features, history.weights
 
 
 def scores_of(model, features, weights):
@@ -67,7 +67,7 @@ def test_the_contributions_and_the_bias_add_up_to_the_score():
     for row, score in list(enumerate(scores_of(model, features, weights)))[55:]:
         shares = reasons.contributions(model, weights, texts[row], features[row : row + 1])
         total = sum(shares.values()) + (model.bias - model.cut) @ weights
-        assert total == pytest.approx(score, abs=0.005)  # the stored meaning is rounded
+        assert total == pytest.approx(score, abs=0.005)  # the stored embedding is rounded
 
 
 def test_small_words_are_never_given_as_reasons():
@@ -79,12 +79,12 @@ def test_small_words_are_never_given_as_reasons():
     assert set(dict(reasons.strongest(shares, texts[3], model.idf, 6))) <= {"comet", "fit"}
 
 
-def test_meaning_links_items_that_share_no_word():
+def test_embedding_links_items_that_share_no_word():
     titles = ["dog", "kitten", "mortgage", "tax", "puppy", "loan"]
     texts, verdicts = [Text(title, "") for title in titles], [True, True, False, False]
     *_, puppy, loan = scores_of(*learn(texts, verdicts))
     assert puppy > loan + 0.1
-    *_, puppy, loan = scores_of(*learn(texts, verdicts, Recipe(meaning=False)))
+    *_, puppy, loan = scores_of(*learn(texts, verdicts, LearnerOptions(embedding=False)))
     assert puppy == pytest.approx(loan, abs=0.02)
 
 

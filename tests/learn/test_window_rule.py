@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsfilter_app.learn.window_rule import Indicator, Outcome, Spread, Trend, WindowRule
+from newsfilter_app.learn.window_rule import BatchScore, Indicator, Spread, Trend, WindowRule
 
 BATCHES = st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1, max_size=15)
-OUTCOMES = BATCHES.map(lambda batch: Outcome.of(*zip(*batch, strict=True)))
+OUTCOMES = BATCHES.map(lambda batch: BatchScore.of(*zip(*batch, strict=True)))
 HISTORIES = st.lists(OUTCOMES, min_size=5, max_size=14)
 SHARES = st.floats(0.1, 0.9)
 RULES = st.builds(WindowRule, st.floats(0, 8), SHARES, SHARES, st.sampled_from(Spread))
@@ -15,12 +15,12 @@ GRAVITY = list(Trend).index
 
 
 def scoring(*hits, cases=100):
-    return [Outcome(*[Indicator(each, cases)] * 3) for each in hits]
+    return [BatchScore(*[Indicator(each, cases)] * 3) for each in hits]
 
 
 def test_the_indicators_of_a_batch():
-    outcome = Outcome.of([1, 1, 1, 0, 0], [1, 0, 0, 1, 0])
-    assert outcome == Outcome(Indicator(2, 5), Indicator(1, 2), Indicator(1, 3))
+    outcome = BatchScore.of([1, 1, 1, 0, 0], [1, 0, 0, 1, 0])
+    assert outcome == BatchScore(Indicator(2, 5), Indicator(1, 2), Indicator(1, 3))
 
 
 # The earlier values have a mean of 0.90 and s = 0.02, so five standard errors are 0.045.
@@ -35,7 +35,7 @@ def test_the_window_stops_at_three_batches_during_the_warm_up():
 
 def test_among_few_labels_a_slip_or_an_absent_class_is_no_sign_of_change():
     rule, perfect = WindowRule(2.5, spread=Spread.BINOMIAL), scoring(*[15] * 6, cases=15)
-    absent = Outcome.of([0] * 15, [0] * 15)
+    absent = BatchScore.of([0] * 15, [0] * 15)
     assert rule.trend([*perfect, absent]) is Trend.STABLE
     assert rule.trend(perfect + scoring(13, cases=15)) is Trend.STABLE
     assert rule.trend(perfect + scoring(11, cases=15)) is Trend.DRIFT
@@ -55,7 +55,7 @@ def test_steady_results_never_shrink_it(rule, outcome, count):
 
 @given(RULES, HISTORIES)
 def test_a_perfect_batch_never_shrinks_it(rule, outcomes):
-    assert rule.trend([*outcomes, Outcome.of([1, 0], [1, 0])]) is Trend.STABLE
+    assert rule.trend([*outcomes, BatchScore.of([1, 0], [1, 0])]) is Trend.STABLE
 
 
 @given(RULES, HISTORIES, st.integers(0, 14))

@@ -1,7 +1,7 @@
 import pytest
 
 from newsfilter_app.ranking.insights import Accuracy, gather
-from newsfilter_app.records import Occasion
+from newsfilter_app.records.ratings import RatingContext
 from newsfilter_app.store import items
 from tests.support.learning import TOPICS
 
@@ -18,7 +18,7 @@ def test_interests_and_accuracy_come_from_the_ratings(reader, profile):
     assert set(found.likes[:8]) <= set(TOPICS["space"].split())
     assert not set(found.dislikes) & set(TOPICS["space"].split())
     assert [size for _, size in found.windows] == list(range(1, 136))
-    fair = [r for r in found.ratings if r.occasion is Occasion.RANDOM and r.score is not None]
+    fair = [r for r in found.ratings if r.context is RatingContext.RANDOM and r.score is not None]
     assert 20 <= found.accuracy.judged == len(fair) < 60
     assert found.accuracy.right == sum((r.score > 0) == (r.verdict == "up") for r in fair)
 

@@ -4,7 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from newsfilter_app.records import Occasion, RuleTarget
+from newsfilter_app.records.ratings import RatingContext
+from newsfilter_app.records.rules import RuleTarget
 from newsfilter_app.store import items, rules, tray
 from tests.support import stock
 
@@ -39,10 +40,10 @@ def test_most_questions_are_doubts_and_each_says_why(reader):
     reader.live(3, {"space"})
     reader.receive()
     ranking = reader.rank(tray_size=10)
-    occasions = Counter(question.occasion for question in ranking.tray)
-    assert occasions == {Occasion.UNCERTAIN: 6, Occasion.TOP: 2, Occasion.RANDOM: 2}
+    contexts = Counter(question.context for question in ranking.tray)
+    assert contexts == {RatingContext.UNCERTAIN: 6, RatingContext.TOP: 2, RatingContext.RANDOM: 2}
     assert len({question.asked_because for question in ranking.tray}) == 3
-    top = [q.item_id for q in ranking.tray if q.occasion is Occasion.TOP]
+    top = [q.item_id for q in ranking.tray if q.context is RatingContext.TOP]
     assert {reader.topics[item_id] for item_id in top} == {"space"}
 
 

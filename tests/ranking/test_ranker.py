@@ -7,7 +7,8 @@ import pytest
 
 from newsfilter_app.learn import versions
 from newsfilter_app.ranking.ranker import Ranker
-from newsfilter_app.records import Entry, SourceKind
+from newsfilter_app.records.items import Entry
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store import items, ratings
 from tests.support import stock
 from tests.support.learning import TOPICS
@@ -105,7 +106,7 @@ def test_undoing_a_rating_gives_back_the_scores(reader, db):
 def test_features_of_another_version_are_redone(reader, db, monkeypatch):
     reader.rate(reader.receive()[:10], {"space"})
     before = reader.rank().scores
-    db.execute("UPDATE features SET meaning = x'00'")
+    db.execute("UPDATE features SET embedding = x'00'")
     monkeypatch.setattr(versions, "FEATURES", versions.FEATURES + 1)
     assert np.array_equal(Ranker(db).rank(reader.settings, reader.now).scores, before)
 

@@ -4,9 +4,10 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
-from newsfilter_app.config import Settings
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.ranker import Ranker
-from newsfilter_app.records import Rating, SourceKind, Verdict
+from newsfilter_app.records.ratings import Rating, Verdict
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.sim.app_method import AppMethod
 from newsfilter_app.sim.metrics import mean_measures
 from newsfilter_app.sim.readers import READERS
@@ -49,7 +50,7 @@ def test_the_app_method_and_a_real_profile_give_the_same_scores(db):
         for number, row in enumerate(oracle.rows):
             at, prediction = now + timedelta(seconds=number), ranking.prediction(ids[row])
             ratings.record(db, [rate(ids[row], labels[row], at, prediction)])
-    assert len(ranking.changes) == len(method.memory.changes) == 1
+    assert len(ranking.changes) == len(method.history.changes) == 1
 
 
 @pytest.mark.parametrize("make", [AppMethod, *READERS.values()], ids=["app", *READERS])
@@ -81,7 +82,7 @@ def test_readers_who_ignore_the_tray_rate_in_bursts_and_are_served(name):
     outcomes = list(replay(STREAM, method, 15))
     assert {outcome.labels_used for outcome in outcomes} == {0, 15}
     assert mean_measures(outcome.measures for outcome in outcomes[:10]).r_precision > 0.9
-    later = method.memory.examples[20:]
+    later = method.history.examples[20:]
     assert later
     assert all(example.liked for example in later) == (name == "app-thumbs-up")
 

@@ -6,7 +6,7 @@ import pytest
 
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.learn.window_rule import WindowRule
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.app_method import AppMethod
 from newsfilter_app.sim.corpora.corpus import Corpus
 from newsfilter_app.sim.corpora.documents import Document

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from newsfilter_app.config import Profile
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.corpora.corpus import load_corpus, read_documents
 from newsfilter_app.sim.experiment import Experiment
 from newsfilter_app.sim.report.published import CELLS

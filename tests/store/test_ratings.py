@@ -1,7 +1,7 @@
 import pytest
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import Rating
+from newsfilter_app.records.ratings import Rating
 from newsfilter_app.store import items, ratings, sources
 from tests.support.stock import NOW, add, join_story, rate
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.store import items
 from newsfilter_app.store.listing import matching
 from tests.support.stock import add

@@ -25,7 +25,7 @@ from pathlib import Path
 
 from imapclient import IMAPClient
 
-from newsfilter_app.mail_records import Login
+from newsfilter_app.records.mail import Login
 
 HOST = "127.0.0.1"
 PROGRAM = shutil.which("dovecot", path=f"{os.environ.get('PATH', '')}:/usr/sbin")

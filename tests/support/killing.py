@@ -7,7 +7,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from newsfilter_app.config import Profile
+from newsfilter_app.profile.folders import Profile
 from tests.support.dovecot import letter
 from tests.support.http_server import Story
 from tests.support.programs import json_of

@@ -3,9 +3,11 @@
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from newsfilter_app.config import Settings
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.ranker import Ranker
-from newsfilter_app.records import Entry, Occasion, Rating, SourceKind, Verdict
+from newsfilter_app.records.items import Entry
+from newsfilter_app.records.ratings import Rating, RatingContext, Verdict
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store import items, ratings, sources
 from newsfilter_app.store.database import transaction
 
@@ -51,12 +53,12 @@ class Reader:
     def rate(self, item_ids, liked, ranking=None):
         """Thumbs up for the topics in `liked`, and down for the rest. Returns the events."""
         ranking, given = ranking or self.rank(), []
-        asked = {question.item_id: question.occasion for question in ranking.tray}
+        asked = {question.item_id: question.context for question in ranking.tray}
         for item_id in item_ids:
             self.now += timedelta(seconds=1)
             verdict = Verdict.UP if self.topics[item_id] in liked else Verdict.DOWN
-            occasion = asked.get(item_id, Occasion.BROWSING)
-            given.append(Rating(item_id, verdict, self.now, ranking.prediction(item_id), occasion))
+            context = asked.get(item_id, RatingContext.BROWSING)
+            given.append(Rating(item_id, verdict, self.now, ranking.prediction(item_id), context))
         return ratings.record(self.db, given)
 
     def live(self, days, liked):

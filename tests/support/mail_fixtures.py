@@ -10,12 +10,12 @@ import keyring
 import pytest
 from keyring.backend import KeyringBackend
 
-from newsfilter_app.config import Settings
-from newsfilter_app.mail_records import Account
-from newsfilter_app.records import Rating, Verdict
+from newsfilter_app.profile.settings import Settings
+from newsfilter_app.records.mail import MailAccount
+from newsfilter_app.records.ratings import Rating, Verdict
 from newsfilter_app.store import items, ratings
 from newsfilter_app.store.mail import accounts
-from newsfilter_app.sync.mail.run import sync_mail
+from newsfilter_app.sync.accounts.imap.run import sync_mail
 from newsfilter_app.sync.tally import Tally
 from tests.support.dovecot import PROGRAM, Dovecot, letter
 from tests.support.imap_relay import Relay
@@ -53,7 +53,7 @@ def relay(dovecot):
 def reader(profile, db, imap, relay):
     """A profile with the `imap` mailbox as its account, reached through `relay`."""
     login = replace(imap.login, port=relay.port)
-    return MailReader(profile, db, accounts.save(db, Account(login)))
+    return MailReader(profile, db, accounts.save(db, MailAccount(login)))
 
 
 @pytest.fixture

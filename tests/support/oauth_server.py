@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import httpx2
 
-from newsfilter_app.mail_records import OAuthService
+from newsfilter_app.records.mail import OAuthService
 from tests.support.http_server import Handler, HttpServer
 
 CLIENT_ID = "our-client"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import cycle, islice
 from random import Random
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.catalogue import PUBLIC_CORPORA
 from newsfilter_app.sim.corpora.corpus import Corpus
 from newsfilter_app.sim.corpora.documents import Document

@@ -4,7 +4,9 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from newsfilter_app.bundled import RESOURCES
-from newsfilter_app.records import Entry, Rating, SourceKind, Verdict
+from newsfilter_app.records.items import Entry
+from newsfilter_app.records.ratings import Rating, Verdict
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.sources.html import clean_html, html_to_text
 from newsfilter_app.store import items, ratings, sources
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from newsfilter_app.gui.dialogs.base import Dialog, folder_chooser
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.worker import Worker
-from newsfilter_app.records import Source
+from newsfilter_app.records.sources import Source
 from newsfilter_app.store import sources
 from newsfilter_app.views import errands
 

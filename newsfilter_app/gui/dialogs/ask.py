@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from newsfilter_app.gui.dialogs.base import Dialog, folder_chooser
 from newsfilter_app.gui.widgets import icon
-from newsfilter_app.views.places import Place
+from newsfilter_app.timeline.sidebar import SidebarEntry
 
 
 def ask_for_name(parent: QWidget, current: str, on_answer: Callable[[str], object]) -> None:
@@ -36,7 +36,7 @@ class GoToDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        places: Iterable[Place],
+        places: Iterable[SidebarEntry],
         pages: Mapping[str, str],
         on_answer: Callable[[str], object],
     ) -> None:

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from newsfilter_app.gui.dialogs.base import Dialog, table
 from newsfilter_app.gui.widgets import button, label, tooltip
-from newsfilter_app.views.places import Place
+from newsfilter_app.timeline.sidebar import SidebarEntry
 
 
 class FailingDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        failing: Sequence[Place],
+        failing: Sequence[SidebarEntry],
         go_to: Callable[[str], object],
         retry: Callable[[], object],
     ) -> None:

@@ -16,7 +16,8 @@ from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.gui.dialogs.base import Dialog, table
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import button, label, row
-from newsfilter_app.records import Item, Rule, RuleTarget
+from newsfilter_app.records.items import Item
+from newsfilter_app.records.rules import Rule, RuleTarget
 from newsfilter_app.store import rules, sources
 from newsfilter_app.views import triage
 

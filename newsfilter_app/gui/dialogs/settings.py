@@ -6,11 +6,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
-from newsfilter_app.config import Settings, load_settings
 from newsfilter_app.errors import NewsfilterError, describe
 from newsfilter_app.gui.dialogs.base import Dialog
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import label
+from newsfilter_app.profile.settings import Settings, load_settings
 
 _ON_THE_INSIGHTS_PAGE = "leaning"
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 from newsfilter_app.gui.insights import jobs
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import button, column, icon, label, row, tooltip
-from newsfilter_app.records import Verdict
+from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.store.insights import RatedItem
 
 Index = QModelIndex | QPersistentModelIndex

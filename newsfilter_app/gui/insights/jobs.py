@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from newsfilter_app.config import Profile
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.ranking.export import save_ratings
-from newsfilter_app.records import Rating, Verdict
+from newsfilter_app.records.ratings import Rating, Verdict
 from newsfilter_app.store import interests, ratings
 from newsfilter_app.store.database import Database, open_store
 from newsfilter_app.views.triage import Step

@@ -23,7 +23,7 @@ from newsfilter_app.gui.widgets import (
 )
 from newsfilter_app.gui.worker import in_process
 from newsfilter_app.ranking.insights import Insights
-from newsfilter_app.records import SourceKind
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store.insights import UnlovedSource
 from newsfilter_app.store.interests import StoredChange
 from newsfilter_app.views import errands

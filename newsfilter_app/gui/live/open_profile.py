@@ -5,22 +5,23 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from newsfilter_app.config import Profile, load_settings, save_settings
 from newsfilter_app.gui.idle import IDLE_AFTER_SECONDS, give_memory_back
 from newsfilter_app.gui.live.edits import Edits
 from newsfilter_app.gui.live.scores import Scores
 from newsfilter_app.gui.live.store_thread import StoreThread
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import load_settings, save_settings
 from newsfilter_app.store import ratings
 from newsfilter_app.store.database import change_counter, connect
-from newsfilter_app.views.arrange import Shelf, View
-from newsfilter_app.views.lookout import Lookout, Outlook
+from newsfilter_app.timeline.arrange import Shelf, View
+from newsfilter_app.timeline.loader import Timeline, TimelineLoader
 
 _POLL_MILLISECONDS = 700
 _WAIT_FOR_SCORES_MILLISECONDS = 300
 
 
 class OpenProfile(QObject):
-    looked = Signal(Outlook)
+    loaded = Signal(Timeline)
     settings_changed = Signal()
     failed = Signal(str)
 
@@ -32,12 +33,12 @@ class OpenProfile(QObject):
         self.scores = Scores(self, profile, has_ratings=ratings.count(self.db) > 0)
         self.edits = Edits(self, profile.store_path)
         self._reader = StoreThread(self, profile.store_path, self.failed.emit)
-        self._lookout = Lookout()
+        self._loader = TimelineLoader()
         self._view: View | None = None
-        self._must_look_again = False
+        self._must_load_again = False
         self._seen_change = change_counter(self.db)
 
-        self.scores.changed.connect(self._look)
+        self.scores.changed.connect(self._load)
         self.scores.failed.connect(self.failed)
         self.edits.stepped.connect(self.catch_up)
         self.edits.undone.connect(self.catch_up)
@@ -46,8 +47,8 @@ class OpenProfile(QObject):
         self.poll.timeout.connect(self._notice_changes)
         self.poll.start()
         # New scores bring a look of their own, and one beside the training would slow it.
-        self._look_anyway = QTimer(self, singleShot=True, interval=_WAIT_FOR_SCORES_MILLISECONDS)
-        self._look_anyway.timeout.connect(self._look)
+        self._load_anyway = QTimer(self, singleShot=True, interval=_WAIT_FOR_SCORES_MILLISECONDS)
+        self._load_anyway.timeout.connect(self._load)
         self._idle = QTimer(self, singleShot=True, interval=1000 * IDLE_AFTER_SECONDS)
         self._idle.timeout.connect(give_memory_back)
         self.watch(View(Shelf.FOR_YOU))  # reads the store while the window is being built
@@ -55,7 +56,7 @@ class OpenProfile(QObject):
     @property
     def busy(self) -> bool:
         at_work = self.scores.busy or self._reader.busy or self.edits.writer.busy
-        return at_work or self._look_anyway.isActive()
+        return at_work or self._load_anyway.isActive()
 
     @property
     def is_open(self) -> bool:
@@ -64,14 +65,14 @@ class OpenProfile(QObject):
     def watch(self, view: View) -> None:
         """From now on, `looked` reports this view whenever the store or the scores change."""
         self._view = view
-        self._look()
+        self._load()
 
     def catch_up(self) -> None:
         if self.is_open:
             self._seen_change = change_counter(self.db)
             self.scores.refresh(self.settings)
-            if not self._look_anyway.isActive():
-                self._look_anyway.start()
+            if not self._load_anyway.isActive():
+                self._load_anyway.start()
 
     def change_settings(self, **changes: Any) -> None:
         """What was written to the file meanwhile stays, unless it is among the changes."""
@@ -82,7 +83,7 @@ class OpenProfile(QObject):
 
     def close(self) -> None:
         self.poll.stop()
-        self._look_anyway.stop()
+        self._load_anyway.stop()
         self.edits.writer.close()
         self._reader.close()
         self.scores.close()
@@ -92,16 +93,16 @@ class OpenProfile(QObject):
         if change_counter(self.db) != self._seen_change:
             self.catch_up()
 
-    def _look(self) -> None:
-        self._look_anyway.stop()
-        self._must_look_again = self._reader.busy
+    def _load(self) -> None:
+        self._load_anyway.stop()
+        self._must_load_again = self._reader.busy
         if (view := self._view) and not self._reader.busy:
             ranking = self.scores.ranking
-            self._reader.run(lambda db: self._lookout.look(db, ranking, view), self._on_looked)
+            self._reader.run(lambda db: self._loader.load(db, ranking, view), self._on_loaded)
 
-    def _on_looked(self, outlook: Outlook) -> None:
+    def _on_loaded(self, timeline: Timeline) -> None:
         self._idle.start()
-        if self._must_look_again:
-            self._look()
-        if outlook.view == self._view:
-            self.looked.emit(outlook)
+        if self._must_load_again:
+            self._load()
+        if timeline.view == self._view:
+            self.loaded.emit(timeline)

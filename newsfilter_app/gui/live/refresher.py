@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from newsfilter_app.gui.live.open_profile import OpenProfile
-from newsfilter_app.gui.worker import Courier, Worker
-from newsfilter_app.records import SourceKind
+from newsfilter_app.gui.worker import GuiCaller, Worker
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store import sources
 from newsfilter_app.store.mail import accounts
-from newsfilter_app.sync.mail.watch import watch_mail
-from newsfilter_app.sync.tally import Progress
+from newsfilter_app.sync.accounts.imap.watch import watch_mail
+from newsfilter_app.sync.tally import SyncProgress
 from newsfilter_app.views import errands
 from newsfilter_app.views.errands import SyncRequest
 
@@ -23,8 +23,8 @@ _MAIL_NEWS = SyncRequest(due_only=True, feed_ids=())
 class Refresher(QObject):
     """Feeds and mail each have a process, so that neither waits for the other's servers."""
 
-    progressed = Signal(Progress)
-    finished = Signal(Progress)
+    progressed = Signal(SyncProgress)
+    finished = Signal(SyncProgress)
 
     def __init__(self, opened: OpenProfile) -> None:
         super().__init__(opened)
@@ -39,7 +39,7 @@ class Refresher(QObject):
         self._set_interval()
 
     def start(self) -> None:
-        mail_has_news = partial(Courier(self).post, partial(self.request, _MAIL_NEWS))
+        mail_has_news = partial(GuiCaller(self).post, partial(self.request, _MAIL_NEWS))
         watching = self._opened.profile, mail_has_news, self._closed
         if self._opened.is_open:
             self.timer.start()
@@ -73,7 +73,7 @@ class Refresher(QObject):
         if self.busy:
             self.progressed.emit(total)
         else:
-            self._feeds.progress = self._mail.progress = Progress()
+            self._feeds.progress = self._mail.progress = SyncProgress()
             self.finished.emit(total)
 
 
@@ -85,7 +85,7 @@ class _Lane(QObject):
     def __init__(self, opened: OpenProfile) -> None:
         super().__init__(opened)
         self.worker = Worker(self)
-        self.progress = Progress()
+        self.progress = SyncProgress()
         self._opened = opened
         self._waiting: list[SyncRequest] = []
 
@@ -106,11 +106,11 @@ class _Lane(QObject):
             on_error=self._on_failed,
         )
 
-    def _on_progress(self, progress: Progress) -> None:
+    def _on_progress(self, progress: SyncProgress) -> None:
         self.progress = progress
         self.progressed.emit()
 
-    def _on_done(self, done: Progress) -> None:
+    def _on_done(self, done: SyncProgress) -> None:
         if self._waiting:
             self._start_next()
         else:
@@ -119,5 +119,5 @@ class _Lane(QObject):
         self._on_progress(done)
 
     def _on_failed(self, message: str) -> None:
-        self._on_done(Progress())
+        self._on_done(SyncProgress())
         self._opened.failed.emit(f"The refresh stopped. {message}")

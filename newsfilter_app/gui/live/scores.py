@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from newsfilter_app.config import Profile, Settings
 from newsfilter_app.gui.worker import Worker
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import Settings
+from newsfilter_app.ranking import cache as ranking_cache
 from newsfilter_app.ranking.results import Explanation, Ranking
-from newsfilter_app.views import ranking_cache, scoring
+from newsfilter_app.views import scoring
 
 
 class Scores(QObject):

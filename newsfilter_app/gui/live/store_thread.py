@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from newsfilter_app.gui.child import Reply, outcome
-from newsfilter_app.gui.worker import Courier
+from newsfilter_app.gui.worker import GuiCaller
 from newsfilter_app.store.database import Database, connect, explaining_faults
 
 
@@ -18,7 +18,7 @@ class StoreThread(QObject):
         super().__init__(parent)
         self._path = path
         self._on_error = on_error
-        self._courier = Courier(self)
+        self._caller = GuiCaller(self)
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._db: Database | None = None
         self._closed = False
@@ -34,7 +34,7 @@ class StoreThread(QObject):
         def work() -> None:
             kind, value = outcome(partial(self._with_store, job))
             callback = on_done if kind is Reply.DONE else self._on_error
-            self._courier.post(partial(self._answer, callback, value))
+            self._caller.post(partial(self._answer, callback, value))
 
         if not self._closed:
             self._unfinished += 1

@@ -7,16 +7,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from newsfilter_app.config import Profile
 from newsfilter_app.gui.dialogs.base import Dialog
 from newsfilter_app.gui.mail.login_form import LoginForm
 from newsfilter_app.gui.mail.reading_form import ReadingForm
 from newsfilter_app.gui.widgets import button, column, label, open_link, row
-from newsfilter_app.gui.worker import Courier, in_thread
-from newsfilter_app.mail_records import Account
+from newsfilter_app.gui.worker import GuiCaller, in_thread
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.mail import MailAccount
 from newsfilter_app.store.database import Database
 from newsfilter_app.store.mail import accounts
-from newsfilter_app.sync.mail import setup
+from newsfilter_app.sync.accounts.imap import setup
 
 
 class AccountDialog(Dialog):
@@ -29,9 +29,9 @@ class AccountDialog(Dialog):
         title, action = ("Mail account", "Save") if saved else ("Add a mail account", "Add")
         super().__init__(parent, title, action)
         self._profile, self._db, self._saved = profile, db, saved
-        self._proof: setup.Proof | None = None
+        self._verified: setup.VerifiedLogin | None = None
         self._abandoned = threading.Event()  # of the latest attempt to sign in
-        self._courier = Courier(self)
+        self._caller = GuiCaller(self)
         self.login_form = LoginForm(saved.login if saved else None)
         self.reading_form = ReadingForm(saved)
         self.progress = label(role="muted")
@@ -57,7 +57,7 @@ class AccountDialog(Dialog):
     def submit(self) -> None:
         saved, form = self._saved, self.login_form
         is_unchanged = saved and saved.login == form.login and not form.typed_secret
-        if self._proof or (saved and is_unchanged and not saved.password_refused):
+        if self._verified or (saved and is_unchanged and not saved.password_refused):
             self._save()
         else:
             self._sign_in(then=self._save)
@@ -82,13 +82,13 @@ class AccountDialog(Dialog):
                 call(*arguments)
 
         def open_browser(url: str) -> None:
-            self._courier.post(partial(unless_abandoned, self._open_browser, url))
+            self._caller.post(partial(unless_abandoned, self._open_browser, url))
 
-        def signed_in(proof: setup.Proof) -> None:
-            self._proof = proof
+        def signed_in(verified: setup.VerifiedLogin) -> None:
+            self._verified = verified
             self._set_waiting("")
             self.progress.setText("The connection works.")
-            self.reading_form.show_folders(proof.folders)
+            self.reading_form.show_folders(verified.folders)
             then()
 
         self.show_problem("")
@@ -96,7 +96,7 @@ class AccountDialog(Dialog):
         typed = None if self._may_use_saved_secret else form.typed_secret
         return in_thread(
             self,
-            *(setup.prove, self._profile, login, typed, open_browser, abandoned),
+            *(setup.verify_login, self._profile, login, typed, open_browser, abandoned),
             on_done=partial(unless_abandoned, signed_in),
             on_error=partial(unless_abandoned, self._on_failed),
         )
@@ -110,9 +110,9 @@ class AccountDialog(Dialog):
     def _save(self) -> None:
         login = self.login_form.login
         # Read afresh: filing may have been set up since the dialog opened.
-        now = accounts.get(self._db, self._saved.id) if self._saved else Account(login)
+        now = accounts.get(self._db, self._saved.id) if self._saved else MailAccount(login)
         account = self.reading_form.applied_to(replace(now, login=login))
-        secret = self._proof.secret if self._proof else ""
+        secret = self._verified.secret if self._verified else ""
         self._set_waiting("Saving…")
         in_thread(
             self,
@@ -127,7 +127,7 @@ class AccountDialog(Dialog):
 
     def _forget_attempt(self) -> None:
         self._abandoned.set()
-        self._proof = None
+        self._verified = None
         self._set_waiting("")
 
     def _set_waiting(self, activity: str) -> None:

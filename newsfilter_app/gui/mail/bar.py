@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QLocale, QStandardPaths, Qt, QUrl
 from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QSizePolicy
 
-from newsfilter_app.config import Profile
 from newsfilter_app.gui.widgets import (
     button,
     column,
@@ -19,8 +18,10 @@ from newsfilter_app.gui.widgets import (
     without_mnemonics,
 )
 from newsfilter_app.gui.worker import in_process
-from newsfilter_app.mail_records import Attachment
-from newsfilter_app.records import Item, SourceKind
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.items import Item
+from newsfilter_app.records.mail import Attachment
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.sources.mail.files import safe_name
 from newsfilter_app.sources.mail.mailto import reply_link
 from newsfilter_app.store.database import Database
@@ -129,14 +130,16 @@ class MailBar(QFrame):
     def _save_one(self, attached: Attached) -> None:
         suggested = str(self._folder / safe_name(attached[1].name))
         if name := QFileDialog.getSaveFileName(self, "Save the attachment", suggested)[0]:
-            from newsfilter_app.sync.mail.attachments import save_as  # kept out of the launch
+            from newsfilter_app.sync.accounts.imap.attachments import (
+                save_as,  # kept out of the launch
+            )
 
             self._folder = Path(name).parent
             self._download(save_as, *attached, Path(name), saved=name)
 
     def _save_all(self, attached: Sequence[Attached]) -> None:
         if name := QFileDialog.getExistingDirectory(self, "Save them all in", str(self._folder)):
-            from newsfilter_app.sync.mail.attachments import save_in
+            from newsfilter_app.sync.accounts.imap.attachments import save_in
 
             self._folder = Path(name)
             saved = f"{len(attached)} files in {name}"

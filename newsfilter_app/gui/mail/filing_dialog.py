@@ -6,15 +6,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QTreeWidget, QTreeWidgetItem, QWidget
 
-from newsfilter_app.config import Profile, load_settings
 from newsfilter_app.gui.dialogs.base import Dialog, table
 from newsfilter_app.gui.widgets import button, label, row, tooltip
 from newsfilter_app.gui.worker import Worker, in_thread
-from newsfilter_app.mail_records import Account
-from newsfilter_app.records import Item
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import load_settings
+from newsfilter_app.records.items import Item
+from newsfilter_app.records.mail import MailAccount
 from newsfilter_app.store.database import Database
 from newsfilter_app.store.mail import accounts, people, runs
-from newsfilter_app.sync.mail import filing, setup
+from newsfilter_app.sync.accounts.imap import filing, setup
 
 _NOTHING_TO_FILE = "The filter is not sure of any mail to move. Ratings make it surer."
 _NO_SENT_MAIL = (
@@ -29,7 +30,7 @@ class FilingDialog(Dialog):
         self._profile, self._db, self._settings = profile, db, load_settings(profile)
         self._worker = Worker(self)
         self._previewed: list[Item] = []
-        self._runs: list[runs.Run] = []
+        self._runs: list[runs.FilingRun] = []
         self.account = QComboBox()
         for account in accounts.listed(db):
             self.account.addItem(account.name, account.id)
@@ -65,7 +66,7 @@ class FilingDialog(Dialog):
         return self._worker.busy
 
     @property
-    def _account(self) -> Account:
+    def _account(self) -> MailAccount:
         return accounts.get(self._db, self.account.currentData())
 
     def _lay_out(self) -> None:
@@ -156,7 +157,7 @@ class FilingDialog(Dialog):
         self._begin("Saving…")
         self._run(filing.set_automatic, *choice, then=lambda _: self.progress.clear())
 
-    def _report(self, direction: str, outcome: filing.Outcome) -> None:
+    def _report(self, direction: str, outcome: filing.FilingResult) -> None:
         self.show_problem(" ".join(failure.error for failure in outcome.failed))
         self._catch_up(f"Moved {_messages(len(outcome.moved))}{direction}.")
 

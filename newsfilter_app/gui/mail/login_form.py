@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from newsfilter_app.gui.widgets import button, label, row
-from newsfilter_app.mail_records import Login, OAuthService, Security
+from newsfilter_app.records.mail import Login, OAuthService, Security
 from newsfilter_app.sources.mail import providers
 from newsfilter_app.sources.mail.providers import PROVIDERS, Provider
 
@@ -16,7 +16,7 @@ _OTHER = Provider("Another server", "", "Your provider’s help pages name its I
 _PRESETS = (_OTHER, *PROVIDERS.values())
 
 
-class Method(StrEnum):
+class SignInMethod(StrEnum):
     PASSWORD = "A password"
     PASSWORD_COMMAND = "A command that prints the password"
     OAUTH = "OAuth, in the browser"
@@ -34,7 +34,7 @@ class LoginForm(QWidget):
         self.host = QLineEdit(placeholderText="imap.example.org")
         self.port = QSpinBox(minimum=1, maximum=65535)
         self.security = _choice([security.name for security in Security])
-        self.method = _choice([*Method])
+        self.method = _choice([*SignInMethod])
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.command = QLineEdit(placeholderText="pass show mail")
         self.client_id = QLineEdit()
@@ -59,7 +59,7 @@ class LoginForm(QWidget):
     @property
     def login(self) -> Login:
         method, ca_file = self._method, self.ca_file.text().strip()
-        runs_command = method in (Method.PASSWORD_COMMAND, Method.TOKEN_COMMAND)
+        runs_command = method in (SignInMethod.PASSWORD_COMMAND, SignInMethod.TOKEN_COMMAND)
         return Login(
             host=self.host.text().strip().lower(),
             port=self.port.value(),
@@ -67,18 +67,20 @@ class LoginForm(QWidget):
             security=self._security,
             ca_file=ca_file and str(Path(ca_file).expanduser().absolute()),
             password_command=self.command.text().strip() if runs_command else "",
-            oauth=self._service if method in (Method.OAUTH, Method.TOKEN_COMMAND) else None,
+            oauth=self._service
+            if method in (SignInMethod.OAUTH, SignInMethod.TOKEN_COMMAND)
+            else None,
         )
 
     @property
     def typed_secret(self) -> str:
         """The password or the client secret, whichever is asked for."""
-        fields = {Method.PASSWORD: self.password, Method.OAUTH: self.client_secret}
+        fields = {SignInMethod.PASSWORD: self.password, SignInMethod.OAUTH: self.client_secret}
         return fields[self._method].text() if self._method in fields else ""
 
     @property
     def secret_field(self) -> QLineEdit:
-        fields = {Method.PASSWORD: self.password, Method.OAUTH: self.client_secret}
+        fields = {SignInMethod.PASSWORD: self.password, SignInMethod.OAUTH: self.client_secret}
         return fields.get(self._method, self.command)
 
     @property
@@ -90,8 +92,8 @@ class LoginForm(QWidget):
         return _PRESETS[self.provider.currentIndex()]
 
     @property
-    def _method(self) -> Method:
-        return Method(self.method.currentText())
+    def _method(self) -> SignInMethod:
+        return SignInMethod(self.method.currentText())
 
     @property
     def _security(self) -> Security:
@@ -139,17 +141,20 @@ class LoginForm(QWidget):
         self.command.setText(login.password_command)
         self.client_id.setText(login.oauth.client_id if login.oauth else "")
         if login.oauth:
-            method = Method.TOKEN_COMMAND if login.password_command else Method.OAUTH
+            method = SignInMethod.TOKEN_COMMAND if login.password_command else SignInMethod.OAUTH
         else:
-            method = Method.PASSWORD_COMMAND if login.password_command else Method.PASSWORD
+            method = (
+                SignInMethod.PASSWORD_COMMAND if login.password_command else SignInMethod.PASSWORD
+            )
         self._set_server(login, method)
 
     def _apply_preset(self) -> None:
         self._set_server(
-            self._preset, Method.PASSWORD if self._preset.takes_passwords else Method.OAUTH
+            self._preset,
+            SignInMethod.PASSWORD if self._preset.takes_passwords else SignInMethod.OAUTH,
         )
 
-    def _set_server(self, server: Login | Provider, method: Method) -> None:
+    def _set_server(self, server: Login | Provider, method: SignInMethod) -> None:
         self.host.setText(server.host)
         self.security.setCurrentText(server.security.name)
         self.port.setValue(server.port)
@@ -172,7 +177,7 @@ class LoginForm(QWidget):
             self.port.setValue(self._security.usual_port)
 
     def _show_what_applies(self) -> None:
-        in_browser = self._method is Method.OAUTH
+        in_browser = self._method is SignInMethod.OAUTH
         for field in (self.password, self.command, self.client_secret):
             self._form.setRowVisible(field, field is self.secret_field)
         self._form.setRowVisible(self.client_id, in_browser)

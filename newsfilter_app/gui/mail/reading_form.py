@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QTreeWidgetItem
 
 from newsfilter_app.gui.dialogs.base import table
 from newsfilter_app.gui.widgets import column, label
-from newsfilter_app.mail_records import FIRST_SYNC_DAYS, INBOX, Account, days_ago
+from newsfilter_app.records.mail import FIRST_SYNC_DAYS, INBOX, MailAccount, days_ago
 from newsfilter_app.sources.mail.folders import Folder, Role, find
 
 _PERIODS = {"The last week": 7, "The last 30 days": 30, "The last year": 365, "All of it": 0}
@@ -17,7 +17,7 @@ _FOUND_BY_ITSELF = "The one that the server marks"
 
 
 class ReadingForm(QWidget):
-    def __init__(self, saved: Account | None) -> None:
+    def __init__(self, saved: MailAccount | None) -> None:
         super().__init__()
         self.folders = table("Folders to read", ["Folders to read", ""], wide_column=0)
         self.hint = label("Test the connection to see every folder.", "muted")
@@ -50,7 +50,7 @@ class ReadingForm(QWidget):
         )
         self.setLayout(column(self.folders, self.hint, form, self.write_back, effect))
 
-    def applied_to(self, account: Account) -> Account:
+    def applied_to(self, account: MailAccount) -> MailAccount:
         days = _PERIODS.get(self.period.currentText())
         return replace(
             account,

@@ -12,9 +12,11 @@ from newsfilter_app.gui.reader.list_column import ListColumn
 from newsfilter_app.gui.reader.pane import Pane
 from newsfilter_app.gui.widgets import open_link
 from newsfilter_app.gui.worker import in_process
-from newsfilter_app.records import Item, Occasion, SourceKind, Verdict
+from newsfilter_app.records.items import Item
+from newsfilter_app.records.ratings import RatingContext, Verdict
+from newsfilter_app.records.sources import SourceKind
+from newsfilter_app.timeline.arrange import Shelf
 from newsfilter_app.views import errands, triage
-from newsfilter_app.views.arrange import Shelf
 
 _READING_MILLISECONDS = 3000
 
@@ -68,7 +70,7 @@ class ReaderCommands(QObject):
         )
         pane.item_changed.connect(self.update_menus)
         self._edits.written.connect(self._reload_pane)
-        opened.looked.connect(self._reload_pane)
+        opened.loaded.connect(self._reload_pane)
         self._edits.stepped.connect(
             lambda step: self.said.emit(f"{step.summary}. Ctrl+Z undoes it.")
         )
@@ -136,8 +138,8 @@ class ReaderCommands(QObject):
     def _rate(self, verdict: Verdict | None, item: Item) -> None:
         ranking, in_tray = self._opened.scores.ranking, self._column.view.shelf is Shelf.TRAY
         question = self._list.items.questions.get(item.id) if in_tray else None
-        occasion = question.occasion if question else Occasion.BROWSING
-        self._edits.step(triage.rate, item, verdict, ranking.prediction(item.id), occasion)
+        context = question.context if question else RatingContext.BROWSING
+        self._edits.step(triage.rate, item, verdict, ranking.prediction(item.id), context)
         if verdict:
             self._move_on()
 

@@ -10,8 +10,8 @@ from newsfilter_app.gui.reader.row_painter import RowPainter, row_height
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import button
 from newsfilter_app.store.database import Database
-from newsfilter_app.views.arrange import Rows
-from newsfilter_app.views.lookout import Outlook
+from newsfilter_app.timeline.arrange import Rows
+from newsfilter_app.timeline.loader import Timeline
 
 
 class ItemList(QTableView):
@@ -53,27 +53,29 @@ class ItemList(QTableView):
     def current(self) -> Row | None:
         return self.items.row_at(self.position)
 
-    def open(self, outlook: Outlook, at_item: int | None = None) -> None:
-        self.items.replace(outlook, outlook.rows)
-        self._newest_at_opening = int(outlook.judged.catalogue.ids.max(initial=0))
+    def open(self, timeline: Timeline, at_item: int | None = None) -> None:
+        self.items.replace(timeline, timeline.rows)
+        self._newest_at_opening = int(timeline.filtered.catalogue.ids.max(initial=0))
         self.new_items_button.hide()
         self.scrollToTop()
         self.place_cursor((at_item and self.items.position_of(at_item)) or 0)
         self.touched = False
 
-    def follow(self, outlook: Outlook, *, settling: bool) -> None:
+    def follow(self, timeline: Timeline, *, settling: bool) -> None:
         """While `settling`, a list that the user has not turned to yet holds only its cursor."""
         if not len(self.items.rows) or self.position < 0:
-            self.open(outlook)
+            self.open(timeline)
             return
         keep = self.position + 1
         if settling and not self.touched and not self.underMouse():
             by_date = False
         else:
-            by_date, last_shown = outlook.view.by_date, self.rowAt(self.viewport().height() - 1)
+            by_date, last_shown = timeline.view.by_date, self.rowAt(self.viewport().height() - 1)
             keep = len(self.items.rows) if last_shown < 0 else max(keep, last_shown + 1)
-        self.items.update(outlook, self.items.rows.followed_by(outlook.rows, keep, by_date=by_date))
-        self._offer_new_items(outlook.rows)
+        self.items.update(
+            timeline, self.items.rows.followed_by(timeline.rows, keep, by_date=by_date)
+        )
+        self._offer_new_items(timeline.rows)
         self.viewport().update()
 
     def redraw(self) -> None:

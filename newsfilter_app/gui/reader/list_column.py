@@ -11,9 +11,9 @@ from newsfilter_app.gui.menus import Menus
 from newsfilter_app.gui.reader.item_list import ItemList
 from newsfilter_app.gui.reader.pane import BAR_HEIGHT
 from newsfilter_app.gui.widgets import column, frame, icon, label, row, tool_button
-from newsfilter_app.views.arrange import RATINGS_BEFORE_FILTERING, Shelf, View
-from newsfilter_app.views.lookout import Outlook
-from newsfilter_app.views.places import Place, flattened, shelf_place
+from newsfilter_app.timeline.arrange import RATINGS_BEFORE_FILTERING, Shelf, View
+from newsfilter_app.timeline.loader import Timeline
+from newsfilter_app.timeline.sidebar import SidebarEntry, flattened, shelf_place
 
 _SEARCH = replace(shelf_place(Shelf.SEARCH), view=View(Shelf.SEARCH, (), "", True, False))
 _WHEN_EMPTY = {
@@ -33,7 +33,7 @@ class ListColumn(QWidget):
         self.by_date: dict[str, bool] = {}  # by place, where the user has chosen
         self.unread_only: dict[str, bool] = {}
         self.place = shelf_place(Shelf.FOR_YOU)
-        self.outlook: Outlook | None = None
+        self.timeline: Timeline | None = None
         self._must_open = True
         self._open_at: int | None = None
         self._settling = False
@@ -69,7 +69,7 @@ class ListColumn(QWidget):
         menus.reopen.triggered.connect(self.reopen)
         menus.by_date.triggered.connect(self._on_options_chosen)
         menus.unread_only.triggered.connect(self._on_options_chosen)
-        opened.looked.connect(self._on_looked)
+        opened.loaded.connect(self._on_loaded)
         opened.edits.written.connect(self.list.redraw)
         opened.edits.stepped.connect(self.list.touch)
 
@@ -83,7 +83,7 @@ class ListColumn(QWidget):
             unread_only=self.unread_only.get(place.key, place.view.unread_only),
         )
 
-    def open(self, place: Place, at_item: int | None = None) -> None:
+    def open(self, place: SidebarEntry, at_item: int | None = None) -> None:
         self.place = place
         self.search.clear()
         self.reopen()
@@ -95,7 +95,7 @@ class ListColumn(QWidget):
         self._opened.watch(self.view)
 
     @property
-    def _shown_place(self) -> Place:
+    def _shown_place(self) -> SidebarEntry:
         return _SEARCH if self.search.text().strip() else self.place
 
     def _leave_search(self) -> None:
@@ -107,24 +107,24 @@ class ListColumn(QWidget):
         self.unread_only[self._shown_place.key] = self._menus.unread_only.isChecked()
         self.reopen()
 
-    def _on_looked(self, outlook: Outlook) -> None:
-        by_key = {place.key: place for place in flattened(outlook.places)}
+    def _on_loaded(self, timeline: Timeline) -> None:
+        by_key = {place.key: place for place in flattened(timeline.places)}
         self.place = by_key.get(self.place.key, self.place)
         self._show_heading()
-        if outlook.view != self.view:  # a folder has gained or lost a feed
+        if timeline.view != self.view:  # a folder has gained or lost a feed
             return self._opened.watch(self.view)
         scores = self._opened.scores
         if not scores.is_usable:
             return None
-        self.outlook = outlook
-        self.list.empty_text = self._text_when_empty(outlook)
+        self.timeline = timeline
+        self.list.empty_text = self._text_when_empty(timeline)
         if self._must_open:
-            self._must_open, self._opened_empty = False, not len(outlook.rows)
+            self._must_open, self._opened_empty = False, not len(timeline.rows)
             self._settling = True
-            self.list.open(outlook, self._open_at)
+            self.list.open(timeline, self._open_at)
         else:
-            self.list.follow(outlook, settling=self._settling or self._opened_empty)
-        self._settling &= not (scores.is_fresh and outlook.judged.ranking is scores.ranking)
+            self.list.follow(timeline, settling=self._settling or self._opened_empty)
+        self._settling &= not (scores.is_fresh and timeline.filtered.ranking is scores.ranking)
         return None
 
     def _show_heading(self) -> None:
@@ -138,11 +138,11 @@ class ListColumn(QWidget):
         self._options.setText(f"{'Unread' if view.unread_only else 'All'}, {order} ▾")
         self._options.setVisible(view.shelf is not Shelf.TRAY)
 
-    def _text_when_empty(self, outlook: Outlook) -> str:
-        filtered_out = outlook.unread_counts[shelf_place(Shelf.FILTERED_OUT).view]
-        if outlook.view.shelf is Shelf.FOR_YOU and filtered_out:
+    def _text_when_empty(self, timeline: Timeline) -> str:
+        filtered_out = timeline.unread_counts[shelf_place(Shelf.FILTERED_OUT).view]
+        if timeline.view.shelf is Shelf.FOR_YOU and filtered_out:
             return f"You are up to date. {filtered_out:,} more wait under Filtered out."
-        if not len(outlook.judged.catalogue.ids):
+        if not len(timeline.filtered.catalogue.ids):
             return "Items appear here as they arrive."
-        usual = "You are up to date." if outlook.view.unread_only else "There is nothing here."
-        return _WHEN_EMPTY.get(outlook.view.shelf, usual)
+        usual = "You are up to date." if timeline.view.unread_only else "There is nothing here."
+        return _WHEN_EMPTY.get(timeline.view.shelf, usual)

@@ -8,11 +8,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from newsfilter_app.ranking.results import Question
-from newsfilter_app.records import Item, SourceKind
+from newsfilter_app.records.items import Item
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store import items
 from newsfilter_app.store.database import Database
-from newsfilter_app.views.arrange import Rows, Shelf
-from newsfilter_app.views.lookout import Outlook
+from newsfilter_app.timeline.arrange import Rows, Shelf
+from newsfilter_app.timeline.loader import Timeline
 
 Index = QModelIndex | QPersistentModelIndex
 MATCH_NAMES = ("", "Poor match", "Weak match", "Fair match", "Good match", "Strong match")
@@ -59,7 +60,7 @@ class ItemModel(QAbstractListModel):
         self.rows = Rows.none()
         self.questions: dict[int, Question] = {}  # also those that have since left the tray
         self._db = db
-        self._outlook: Outlook | None = None
+        self._timeline: Timeline | None = None
         self._items: dict[int, Item] = {}
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -73,7 +74,7 @@ class ItemModel(QAbstractListModel):
 
     def row_at(self, position: int) -> Row | None:
         """None past either end, and for an item that has just been removed."""
-        if self._outlook is None or not 0 <= position < len(self.rows):
+        if self._timeline is None or not 0 <= position < len(self.rows):
             return None
         item_id = int(self.rows.ids[position])
         if item_id not in self._items:
@@ -81,28 +82,28 @@ class ItemModel(QAbstractListModel):
             self._items |= {item.id: item for item in items.get_many(self._db, ahead)}
         if (item := self._items.get(item_id)) is None:
             return None
-        if self._outlook.view.shelf is Shelf.TRAY:  # with no match shown, to sway no answer
+        if self._timeline.view.shelf is Shelf.TRAY:  # with no match shown, to sway no answer
             return Row(item, 0, self.questions[item_id].asked_because)
-        judged = self._outlook.judged
-        return Row(item, judged.match(item_id), str(judged.catalogue.rule_for(item_id) or ""))
+        filtered = self._timeline.filtered
+        return Row(item, filtered.match(item_id), str(filtered.catalogue.rule_for(item_id) or ""))
 
     def position_of(self, item_id: int) -> int | None:
         found = np.flatnonzero(self.rows.ids == item_id)
         return int(found[0]) if len(found) else None
 
-    def replace(self, outlook: Outlook, rows: Rows) -> None:
+    def replace(self, timeline: Timeline, rows: Rows) -> None:
         self.beginResetModel()
-        self._take(outlook, rows)
+        self._take(timeline, rows)
         self.endResetModel()
 
-    def update(self, outlook: Outlook, rows: Rows) -> None:
+    def update(self, timeline: Timeline, rows: Rows) -> None:
         """Take new rows, leaving the selection and the scroll position as they are."""
         before, after = len(self.rows), len(rows)
         if after > before:
             self.beginInsertRows(_ROOT, before, after - 1)
         elif after < before:
             self.beginRemoveRows(_ROOT, after, before - 1)
-        self._take(outlook, rows)
+        self._take(timeline, rows)
         if after > before:
             self.endInsertRows()
         elif after < before:
@@ -111,7 +112,9 @@ class ItemModel(QAbstractListModel):
     def forget_items(self) -> None:
         self._items.clear()
 
-    def _take(self, outlook: Outlook, rows: Rows) -> None:
-        self._outlook, self.rows = outlook, rows
-        self.questions |= {question.item_id: question for question in outlook.judged.ranking.tray}
+    def _take(self, timeline: Timeline, rows: Rows) -> None:
+        self._timeline, self.rows = timeline, rows
+        self.questions |= {
+            question.item_id: question for question in timeline.filtered.ranking.tray
+        }
         self.forget_items()

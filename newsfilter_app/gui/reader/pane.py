@@ -16,9 +16,9 @@ from newsfilter_app.gui.reader.text_view import TextView
 from newsfilter_app.gui.reader.why import WhyThis
 from newsfilter_app.gui.widgets import button, column, frame, label, open_link, row, tool_button
 from newsfilter_app.ranking.results import Explanation
-from newsfilter_app.records import Item
+from newsfilter_app.records.items import Item
 from newsfilter_app.store import items, sources
-from newsfilter_app.views.article import ITEM_SCHEME, MORE_SCHEME, Article
+from newsfilter_app.timeline.article import ITEM_SCHEME, MORE_SCHEME, Article
 
 BAR_HEIGHT = 46
 _REDRAW_MILLISECONDS = 80

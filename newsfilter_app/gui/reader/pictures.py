@@ -8,12 +8,12 @@ from functools import partial
 from PySide6.QtCore import QBuffer, QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader
 
-from newsfilter_app.config import Profile
 from newsfilter_app.errors import SourceError
 from newsfilter_app.gui.worker import in_thread
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.store.database import open_store
 from newsfilter_app.store.mail import attachments
-from newsfilter_app.views.article import Picture
+from newsfilter_app.timeline.article import Picture
 
 MAX_MEGAPIXELS = 50
 _WIDEST = 1600
@@ -70,7 +70,7 @@ def _fetch(profile: Profile, picture: Picture) -> QImage:
         return decode(fetch_image(address))
     with open_store(profile.store_path) as db:
         if attachments.picture(db, item_id, address) is None:
-            from newsfilter_app.sync.mail.attachments import fetch_pictures
+            from newsfilter_app.sync.accounts.imap.attachments import fetch_pictures
 
             with _one_mail_download:
                 fetch_pictures(profile, item_id)

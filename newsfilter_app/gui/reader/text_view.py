@@ -9,9 +9,9 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QImage, QResizeEv
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from newsfilter_app.bundled import RESOURCES
-from newsfilter_app.config import Settings
 from newsfilter_app.gui.theme import colours
-from newsfilter_app.views.article import PICTURE_SCHEME
+from newsfilter_app.profile.settings import Settings
+from newsfilter_app.timeline.article import PICTURE_SCHEME
 
 _MARGIN = 24
 _ORDINARY_TEXT = "a line of ordinary words is about as wide as this one"

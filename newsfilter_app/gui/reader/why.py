@@ -9,7 +9,7 @@ from newsfilter_app.gui.reader.model import MATCH_NAMES, Row
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import column
 from newsfilter_app.ranking.results import Explanation
-from newsfilter_app.records import Item
+from newsfilter_app.records.items import Item
 
 _TERMS_A_SIDE = 5
 _LONGEST_NAME = 48

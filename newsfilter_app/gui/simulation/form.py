@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QLabel, QWidget
 
-from newsfilter_app.config import Profile
 from newsfilter_app.errors import NewsfilterError, describe
 from newsfilter_app.gui.simulation.fields import Choices, PathField, number_field
 from newsfilter_app.gui.widgets import button, label, row
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.experiment import SWEEP_LEARNERS, Experiment
 from newsfilter_app.sim.names import LEARNERS, MAX_TRIALS, MEMORIES, METHODS, READERS
 from newsfilter_app.sim.scenarios import Scenario, bundled_names, load_scenario

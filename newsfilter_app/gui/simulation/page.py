@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QScrollArea, QWidget
 
-from newsfilter_app.config import Profile
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.gui.simulation import jobs
 from newsfilter_app.gui.simulation.form import ExperimentForm
@@ -15,6 +14,7 @@ from newsfilter_app.gui.simulation.glossary import Glossary
 from newsfilter_app.gui.simulation.results import ResultsView
 from newsfilter_app.gui.widgets import button, card, column, confirm, frame, label, row
 from newsfilter_app.gui.worker import Callback, Worker
+from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.experiment import Progress, Results
 from newsfilter_app.sim.report.tables import heading
 

@@ -12,7 +12,7 @@ from typing import Self
 
 from scipy.sparse import csr_array, load_npz, save_npz
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.archives import files_under
 from newsfilter_app.sim.corpora.catalogue import PUBLIC_CORPORA
 from newsfilter_app.sim.corpora.documents import CorpusError, Document, WrongCorpusError

@@ -6,7 +6,7 @@ from collections import defaultdict
 from random import Random
 
 from newsfilter_app.bundled import RESOURCES
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.documents import Document
 from newsfilter_app.sources.html import html_to_text
 

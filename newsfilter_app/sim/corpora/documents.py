@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 
 
 class CorpusError(NewsfilterError):

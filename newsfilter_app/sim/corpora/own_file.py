@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 import webencodings
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.archives import MAX_FILE_BYTES, read_limited
 from newsfilter_app.sim.corpora.documents import CorpusError
 

@@ -4,7 +4,7 @@ import re
 from html import unescape
 from pathlib import Path
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.archives import read_files
 from newsfilter_app.sim.corpora.documents import Document, in_date_order, parse_date
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.archives import read_files
 from newsfilter_app.sim.corpora.documents import Document, in_date_order
 from newsfilter_app.sources.mail.message import parse_message

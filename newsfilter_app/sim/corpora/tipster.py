@@ -12,7 +12,7 @@ from pathlib import Path
 
 import ncompress
 
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.archives import MAX_FILE_BYTES, read_files, read_limited
 from newsfilter_app.sim.corpora.documents import CorpusError, Document
 

@@ -21,7 +21,7 @@ _MAX_RULES_TO_TRY_ALL_SUBSETS = 10
 
 
 @dataclass(frozen=True)
-class Rule:
+class DecisionRule:
     conditions: frozenset[Condition]
     relevant: bool
     error: float  # pessimistic
@@ -32,7 +32,7 @@ def c45(vectors: csr_array, labels: Labels) -> Classifier:
     return lambda new: _classify(rules, default, by_word(new))
 
 
-def learn_rules(vectors: csr_array, labels: Labels) -> tuple[list[Rule], bool]:
+def learn_rules(vectors: csr_array, labels: Labels) -> tuple[list[DecisionRule], bool]:
     """The rules, of which the first that fires decides, and the default class."""
     weights = by_word(vectors)
     pruned = dict.fromkeys(prune(leaf, weights, labels) for leaf in grow_tree(vectors, labels))
@@ -41,7 +41,7 @@ def learn_rules(vectors: csr_array, labels: Labels) -> tuple[list[Rule], bool]:
         for c in (False, True)
     ]
 
-    def false_positives(group: list[Rule]) -> int:
+    def false_positives(group: list[DecisionRule]) -> int:
         return int((_any_fires(group, weights) & (labels != group[0].relevant)).sum())
 
     rules = [
@@ -58,7 +58,7 @@ def pessimistic_error(errors: ArrayLike, cases: ArrayLike) -> Floats:
     return np.where(right > 0, betaincinv(np.add(errors, 1), right, 1 - CONFIDENCE), 1.0)
 
 
-def prune(leaf: Leaf, weights: Floats, labels: Labels) -> Rule:
+def prune(leaf: Leaf, weights: Floats, labels: Labels) -> DecisionRule:
     """Drop the least useful condition for as long as the pessimistic error does not rise."""
     conditions = list(leaf.path)
     wrong = labels != leaf.relevant
@@ -72,12 +72,12 @@ def prune(leaf: Leaf, weights: Floats, labels: Labels) -> Rule:
             errors + let_in[:, wrong[failures == 1]].sum(axis=1), cases + let_in.sum(axis=1)
         )
         if len(conditions) <= 1 or without.min() > error:
-            return Rule(frozenset(conditions), leaf.relevant, error)
+            return DecisionRule(frozenset(conditions), leaf.relevant, error)
         del conditions[without.argmin()]
         fails = np.delete(fails, without.argmin(), axis=0)
 
 
-def sift(rules: Sequence[Rule], weights: Floats, in_class: Labels) -> list[Rule]:
+def sift(rules: Sequence[DecisionRule], weights: Floats, in_class: Labels) -> list[DecisionRule]:
     """The subset of one class's rules that, with its exceptions, takes fewest bits to describe."""
     if not rules:
         return []
@@ -107,9 +107,9 @@ def sift(rules: Sequence[Rule], weights: Floats, in_class: Labels) -> list[Rule]
 
 
 def _without_harmful_rules(
-    rules: list[Rule], weights: Floats, labels: Labels
-) -> tuple[list[Rule], bool]:
-    def errors(kept: list[Rule]) -> int:
+    rules: list[DecisionRule], weights: Floats, labels: Labels
+) -> tuple[list[DecisionRule], bool]:
+    def errors(kept: list[DecisionRule]) -> int:
         return int(((_classify(kept, default, weights) > 0) != labels).sum())
 
     while True:
@@ -123,7 +123,7 @@ def _without_harmful_rules(
         rules = better
 
 
-def _classify(rules: Sequence[Rule], default: bool, weights: Floats) -> Scores:
+def _classify(rules: Sequence[DecisionRule], default: bool, weights: Floats) -> Scores:
     """A rule's confidence is its score. The default class has next to none."""
     scores = np.full(weights.shape[1], 1e-6 if default else -1e-6)
     for rule in reversed(rules):
@@ -131,14 +131,14 @@ def _classify(rules: Sequence[Rule], default: bool, weights: Floats) -> Scores:
     return scores
 
 
-def _any_fires(rules: Sequence[Rule], weights: Floats) -> Mask:
+def _any_fires(rules: Sequence[DecisionRule], weights: Floats) -> Mask:
     fires = np.zeros(weights.shape[1], bool)
     for rule in rules:
         fires |= covered(rule.conditions, weights)
     return fires
 
 
-def _rule_bits(rule: Rule, weights: Floats) -> float:
+def _rule_bits(rule: DecisionRule, weights: Floats) -> float:
     """Each condition names a word, a threshold and a side. Their order is free."""
     thresholds = [len(np.unique(weights[word])) - 1 for word, _, _ in rule.conditions]
     bits = sum(log2(len(weights)) + log2(count) + 1 for count in sorted(thresholds))

@@ -12,7 +12,7 @@ from newsfilter_app.sources.feeds.posts import resolve
 from newsfilter_app.sources.feeds.reading import NotAFeedError, Reader, open_reader
 from newsfilter_app.sources.feeds.repair import decode
 from newsfilter_app.sources.feeds.requests import feed_request
-from newsfilter_app.sources.http import Login, Response, open_client
+from newsfilter_app.sources.http import BasicAuth, Response, open_client
 from newsfilter_app.sources.http_errors import BusyError, PasswordNeededError, TooSlowError
 
 _LINK_TAG = re.compile(r"<(?:link|base|a)\s[^<>]*>", re.I)
@@ -28,7 +28,7 @@ class Found:
     title: str
 
 
-def find_feed(url: str, login: Login | None = None) -> Found:
+def find_feed(url: str, login: BasicAuth | None = None) -> Found:
     """The feed at the address, or else the first working feed of its page."""
     with open_client() as client, open_reader() as reader:
         response = client.start(feed_request(url, login)).result()

@@ -5,7 +5,7 @@ from collections.abc import Set
 from typing import Any
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.feed_records import stable_hash
+from newsfilter_app.records.feeds import stable_hash
 from newsfilter_app.sources.feeds import limits
 from newsfilter_app.sources.feeds.posts import Feed, Post, one_line, resolve, to_enclosures
 from newsfilter_app.sources.feeds.repair import without_controls

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from newsfilter_app.feed_records import Listing
+from newsfilter_app.records.feeds import Listing
 from newsfilter_app.sources.feeds import limits
 from newsfilter_app.sources.feeds.json_feed import parse_json_feed
 from newsfilter_app.sources.feeds.posts import clean_posts

@@ -7,8 +7,8 @@ from html import unescape
 from textwrap import shorten
 from urllib.parse import urljoin
 
-from newsfilter_app.feed_records import Fingerprint, stable_hash
-from newsfilter_app.records import Enclosure, Entry
+from newsfilter_app.records.feeds import Fingerprint, stable_hash
+from newsfilter_app.records.items import Enclosure, Entry
 from newsfilter_app.sources.feeds.dates import parse_date
 from newsfilter_app.sources.feeds.repair import without_controls
 from newsfilter_app.sources.html import clean_html, html_to_text, safe_link

@@ -19,7 +19,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.feed_records import Listing
+from newsfilter_app.records.feeds import Listing
 
 # A document has this long, and a second more for each 250 kB.
 READING_SECONDS = 20

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from newsfilter_app.sources.feeds.limits import MAX_FEED_BYTES, MAX_PAGE_BYTES
-from newsfilter_app.sources.http import Login, Request
+from newsfilter_app.sources.http import BasicAuth, Request
 
 _FEED_TYPES = "application/atom+xml, application/rss+xml, application/feed+json, */*;q=0.8"
 
 
 def feed_request(
-    url: str, login: Login | None, validators: Mapping[str, str] | None = None
+    url: str, login: BasicAuth | None, validators: Mapping[str, str] | None = None
 ) -> Request:
     return Request(url, MAX_FEED_BYTES, {"Accept": _FEED_TYPES}, login, validators or {})
 

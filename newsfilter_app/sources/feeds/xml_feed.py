@@ -8,7 +8,7 @@ from typing import Any
 import feedparser
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.feed_records import stable_hash
+from newsfilter_app.records.feeds import stable_hash
 from newsfilter_app.sources.feeds import sax_driver
 from newsfilter_app.sources.feeds.posts import Feed
 from newsfilter_app.sources.feeds.repair import CDATA

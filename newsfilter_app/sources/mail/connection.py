@@ -10,13 +10,13 @@ from imapclient import IMAPClient
 from imapclient.exceptions import LoginError
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.mail_records import Login, Security
+from newsfilter_app.records.mail import Login, Security
 from newsfilter_app.sources.mail.errors import (
     CommandRefusedError,
     ConnectionLostError,
     LoginRefusedError,
 )
-from newsfilter_app.sources.mail.link import Link
+from newsfilter_app.sources.mail.transport import Transport
 
 # Codes of RFC 5530, and the words of servers that use none, for a refusal that will pass.
 _PASSING_TROUBLE = re.compile(
@@ -44,21 +44,21 @@ class Connection:
 
     @contextmanager
     def talking(self, expected_bytes: int = 0) -> Iterator[IMAPClient]:
-        with self._explaining(), self._link.limited(expected_bytes):
+        with self._explaining(), self._transport.limited(expected_bytes):
             yield self._client
 
     def _open(self) -> None:
-        self._link = Link(self.login, self._context)
+        self._transport = Transport(self.login, self._context)
         try:
-            with self._explaining(), self._link.limited():
-                self._client = self._link.connect()
+            with self._explaining(), self._transport.limited():
+                self._client = self._transport.connect()
                 self._sign_in()
         except SourceError:
-            self._link.close()
+            self._transport.close()
             raise
 
     def _drop(self) -> None:
-        self._link.close()
+        self._transport.close()
         with suppress(OSError):
             self._client.shutdown()
 

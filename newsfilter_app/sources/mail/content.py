@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import unquote
 
-from newsfilter_app.mail_records import Attachment
+from newsfilter_app.records.mail import Attachment
 from newsfilter_app.sources.html import clean_html, html_to_text, text_to_html
 from newsfilter_app.sources.mail.decoding import decode_header, decode_text, printable, unflow
 from newsfilter_app.sources.mail.mime import Part

@@ -4,7 +4,7 @@ import json
 import time
 from typing import TYPE_CHECKING
 
-from newsfilter_app.mail_records import Login, OAuthService
+from newsfilter_app.records.mail import Login, OAuthService
 from newsfilter_app.sources.mail.errors import LoginRefusedError
 from newsfilter_app.sources.mail.mailbox import Mailbox
 from newsfilter_app.sources.secrets import Secrets, run_password_command

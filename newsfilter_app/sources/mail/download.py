@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from newsfilter_app.mail_records import Download, Identity, Mail
+from newsfilter_app.records.mail import Download, Identity, Mail
 from newsfilter_app.sources.mail import headers, mime
 from newsfilter_app.sources.mail.errors import CommandRefusedError, ConnectionLostError
 from newsfilter_app.sources.mail.large import read_large_message

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from newsfilter_app.mail_records import INBOX
+from newsfilter_app.records.mail import INBOX
 
 
 class Role(StrEnum):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from newsfilter_app.mail_records import MailingList
+from newsfilter_app.records.mail import MailingList
 from newsfilter_app.sources.html import safe_link
 from newsfilter_app.sources.mail.decoding import decode_header
 from newsfilter_app.sources.mail.mailto import with_safe_fields
@@ -25,14 +25,14 @@ _BRACKETED = re.compile(r"<([^<>]+)>")
 
 
 @dataclass(frozen=True, slots=True)
-class Mailbox:
+class Contact:
     name: str
     address: str  # in lower case
 
 
-def mailboxes(header: bytes, body_charset: str = "") -> list[Mailbox]:
+def contacts(header: bytes, body_charset: str = "") -> list[Contact]:
     """Names are decoded last, so that nothing in a name can pass for an address."""
-    found: list[Mailbox] = []
+    found: list[Contact] = []
     name: list[bytes] = []
     bare = b""  # an address outside angle brackets, which yields to one inside them
     for token in _ADDRESS_TOKEN.finditer(header + b","):
@@ -42,16 +42,16 @@ def mailboxes(header: bytes, body_charset: str = "") -> list[Mailbox]:
         elif kind not in ("angled", "comma"):
             name.append(re.sub(rb"\\(.)", rb"\1", text))
         elif address := text if kind == "angled" else bare:
-            found.append(Mailbox(decode_header(b" ".join(name), body_charset), _address(address)))
+            found.append(Contact(decode_header(b" ".join(name), body_charset), _address(address)))
             name, bare = [], b""
         elif name:
             name[-1] += text  # "Doe, Jane" with the quotes left off
     return found
 
 
-def first_mailbox(message: Part, header: str, body_charset: str = "") -> Mailbox:
+def first_contact(message: Part, header: str, body_charset: str = "") -> Contact:
     value = message.raw_header(header)
-    return next(iter(mailboxes(value, body_charset)), None) or Mailbox(
+    return next(iter(contacts(value, body_charset)), None) or Contact(
         decode_header(value, body_charset), ""
     )
 
@@ -62,7 +62,7 @@ def recipients(message: Part) -> set[str]:
         for name, value in message.raw_items()
         if name.lower() in ("to", "cc", "bcc")
     )
-    return {box.address for header in headers for box in mailboxes(header) if "@" in box.address}
+    return {box.address for header in headers for box in contacts(header) if "@" in box.address}
 
 
 def date(message: Part) -> datetime | None:
@@ -87,20 +87,20 @@ def references(message: Part) -> tuple[str, ...]:
     return tuple(dict.fromkeys(ids[:1] + ids[-_MAX_REFERENCES:]))
 
 
-def author(message: Part, body_charset: str) -> Mailbox:
+def author(message: Part, body_charset: str) -> Contact:
     """Lists put their own address in From, to pass DMARC, and the author's somewhere else."""
-    named = first_mailbox(message, "from", body_charset)
+    named = first_contact(message, "from", body_charset)
     if named.address and named.address == _posting_address(message):
         for header in ("x-original-from", "x-original-sender", "reply-to"):
-            original = first_mailbox(message, header, body_charset)
+            original = first_contact(message, header, body_charset)
             if original.address not in ("", named.address):
-                return Mailbox(original.name or named.name, original.address)
+                return Contact(original.name or named.name, original.address)
     return named
 
 
-def mailing_list(message: Part, author: Mailbox) -> MailingList | None:
+def mailing_list(message: Part, author: Contact) -> MailingList | None:
     unsubscribe, posting = _unsubscribe_link(message), _posting_address(message)
-    named = first_mailbox(message, "list-id")
+    named = first_contact(message, "list-id")
     key = named.address or named.name.lower() or posting
     if posting:
         title = named.name if named.address and named.name else posting.partition("@")[0]

@@ -6,7 +6,7 @@ from typing import Any
 from imapclient.response_types import BodyData
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.mail_records import Mail
+from newsfilter_app.records.mail import Mail
 from newsfilter_app.sources.mail import mime
 from newsfilter_app.sources.mail.content import MAX_TEXT_BYTES, is_inline_picture
 from newsfilter_app.sources.mail.errors import CommandRefusedError

@@ -9,7 +9,7 @@ from typing import Any, Self
 from imapclient import DELETED, FLAGGED, SEEN
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.mail_records import Flags, Identity, Login
+from newsfilter_app.records.mail import Flags, Identity, Login
 from newsfilter_app.sources.mail import folders
 from newsfilter_app.sources.mail.connection import Connection
 from newsfilter_app.sources.mail.errors import CommandRefusedError

@@ -3,8 +3,8 @@
 import hashlib
 import logging
 
-from newsfilter_app.mail_records import Mail
-from newsfilter_app.records import Entry
+from newsfilter_app.records.items import Entry
+from newsfilter_app.records.mail import Mail
 from newsfilter_app.sources.mail import headers, mime
 from newsfilter_app.sources.mail.content import Content
 from newsfilter_app.sources.mail.decoding import decode_header, decode_text, printable
@@ -56,7 +56,7 @@ def _mail(message: Part, content: Content) -> Mail:
         fingerprint=_fingerprint(message),
         message_id=headers.message_id(message),
         references=headers.references(message),
-        reply_to=headers.first_mailbox(message, "reply-to").address or author.address,
+        reply_to=headers.first_contact(message, "reply-to").address or author.address,
         mailing_list=headers.mailing_list(message, author),
         attachments=tuple(content.attachments),
     )

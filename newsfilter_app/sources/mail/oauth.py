@@ -15,7 +15,7 @@ import httpx2
 from authlib.integrations.httpx_client import OAuth2Client, OAuthError
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.mail_records import OAuthService
+from newsfilter_app.records.mail import OAuthService
 from newsfilter_app.sources.mail.errors import LoginRefusedError
 
 SIGN_IN_SECONDS = 300

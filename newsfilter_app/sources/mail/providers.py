@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from newsfilter_app.mail_records import Login, OAuthService, Security
+from newsfilter_app.records.mail import Login, OAuthService, Security
 
 
 @dataclass(frozen=True)

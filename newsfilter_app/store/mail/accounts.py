@@ -6,14 +6,14 @@ from dataclasses import asdict
 from datetime import datetime
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.mail_records import Account, Login, OAuthService, Security
+from newsfilter_app.records.mail import Login, MailAccount, OAuthService, Security
 from newsfilter_app.store import sources
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 
 _FIRST_RETRY_SECONDS = 30
 
 
-def save(db: Database, account: Account) -> int:
+def save(db: Database, account: MailAccount) -> int:
     """Add an account that has no id, or change one that has. It is due for a sync at once."""
     login = account.login
     columns = asdict(login) | {
@@ -48,7 +48,7 @@ def save(db: Database, account: Account) -> int:
     return int(row["id"])
 
 
-def refuse_duplicate(db: Database, account: Account) -> None:
+def refuse_duplicate(db: Database, account: MailAccount) -> None:
     same = _same_login(db, account.login)
     if same and not same["removed"] and same["id"] != account.id:
         raise NewsfilterError(f"{account.name} has already been added.")
@@ -62,11 +62,11 @@ def set_filing(db: Database, account_id: int, folder: str, automatic: bool) -> N
         )
 
 
-def listed(db: Database) -> list[Account]:
+def listed(db: Database) -> list[MailAccount]:
     return [_account(row) for row in db.execute("SELECT * FROM mail_accounts WHERE NOT removed")]
 
 
-def get(db: Database, account_id: int) -> Account:
+def get(db: Database, account_id: int) -> MailAccount:
     for account in listed(db):
         if account.id == account_id:
             return account
@@ -93,7 +93,7 @@ def remove(db: Database, account_id: int) -> None:
             "DELETE FROM correspondents WHERE account_id = ?",
             "DELETE FROM mail_moves WHERE mail_id IN (SELECT id FROM mails WHERE account_id = ?)",
             "DELETE FROM mails WHERE account_id = ? AND item_id IS NULL",
-            "UPDATE mails SET gone = 1, place = 'read' WHERE account_id = ?",
+            "UPDATE mails SET gone = 1, location = 'read' WHERE account_id = ?",
             "UPDATE mail_accounts SET removed = 1, password_command = '' WHERE id = ?",
         ):
             db.execute(statement, [account_id])
@@ -137,7 +137,7 @@ def _same_login(db: Database, login: Login) -> sqlite3.Row | None:
     return row
 
 
-def _account(row: sqlite3.Row) -> Account:
+def _account(row: sqlite3.Row) -> MailAccount:
     login = Login(
         host=row["host"],
         port=row["port"],
@@ -147,7 +147,7 @@ def _account(row: sqlite3.Row) -> Account:
         password_command=row["password_command"],
         oauth=row["oauth"] and OAuthService(**json.loads(row["oauth"])),
     )
-    return Account(
+    return MailAccount(
         login=login,
         folders=tuple(json.loads(row["folders"])),
         since=from_seconds(row["since"]),

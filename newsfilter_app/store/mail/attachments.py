@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from urllib.parse import unquote
 
-from newsfilter_app.mail_records import Attachment
+from newsfilter_app.records.mail import Attachment
 from newsfilter_app.store.database import Database, transaction
 
 _WITHOUT_DATA = "position, name, media_type, size, content_id, section, transfer_encoding"

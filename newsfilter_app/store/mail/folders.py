@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
 
-from newsfilter_app.mail_records import Flags, Identity, Place
+from newsfilter_app.records.mail import Flags, Identity, Location
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 
 
@@ -14,7 +14,7 @@ from newsfilter_app.store.database import Database, from_seconds, to_seconds, tr
 class KnownFolder:
     id: int
     name: str
-    place: Place
+    location: Location
     uid_validity: int
     first_new_uid: int
 
@@ -26,7 +26,7 @@ def find(db: Database, account_id: int, name: str) -> KnownFolder | None:
     if row is None:
         return None
     return KnownFolder(
-        row["id"], name, Place(row["place"]), row["uid_validity"], row["first_new_uid"]
+        row["id"], name, Location(row["location"]), row["uid_validity"], row["first_new_uid"]
     )
 
 
@@ -34,7 +34,7 @@ def start_afresh(
     db: Database,
     account_id: int,
     name: str,
-    place: Place,
+    location: Location,
     *,
     uid_validity: int,
     next_uid: int,
@@ -44,28 +44,28 @@ def start_afresh(
     with transaction(db):
         db.execute("DELETE FROM mail_folders WHERE account_id = ? AND name = ?", [account_id, name])
         folder_id = db.execute(
-            """INSERT INTO mail_folders (account_id, name, place, uid_validity, first_new_uid)
+            """INSERT INTO mail_folders (account_id, name, location, uid_validity, first_new_uid)
             VALUES (?, ?, ?, ?, ?)""",
-            [account_id, name, place, uid_validity, next_uid],
+            [account_id, name, location, uid_validity, next_uid],
         ).lastrowid
         assert folder_id is not None
         for uid, mail_id in mail_by_uid.items():
             add_copy(db, folder_id, uid, mail_id, Flags())
-    return KnownFolder(folder_id, name, place, uid_validity, next_uid)
+    return KnownFolder(folder_id, name, location, uid_validity, next_uid)
 
 
-def follow_only(db: Database, account_id: int, places: Mapping[str, Place]) -> None:
+def follow_only(db: Database, account_id: int, locations: Mapping[str, Location]) -> None:
     """Forget other folders, and those put to a new use, whose mail nobody has moved."""
     rows = db.execute("SELECT * FROM mail_folders WHERE account_id = ?", [account_id]).fetchall()
     for row in rows:
-        if places.get(row["name"]) == row["place"]:
+        if locations.get(row["name"]) == row["location"]:
             continue
         with transaction(db):
-            if row["name"] in places:
+            if row["name"] in locations:
                 db.execute(
-                    """UPDATE mails SET place = ?
+                    """UPDATE mails SET location = ?
                     WHERE id IN (SELECT mail_id FROM mail_copies WHERE folder_id = ?)""",
-                    [places[row["name"]], row["id"]],
+                    [locations[row["name"]], row["id"]],
                 )
             db.execute("DELETE FROM mail_folders WHERE id = ?", [row["id"]])
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 
-from newsfilter_app.mail_records import Account, Download, Flags, Identity, Mail, Place
-from newsfilter_app.records import SourceKind
+from newsfilter_app.records.mail import Download, Flags, Identity, Location, Mail, MailAccount
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store import items, sources
 from newsfilter_app.store.database import Database, to_seconds, transaction
 from newsfilter_app.store.mail import accounts, attachments, folders, people, threads
@@ -13,7 +13,7 @@ from newsfilter_app.store.mail.folders import KnownFolder
 
 
 @dataclass(frozen=True, slots=True)
-class Copy:
+class FolderCopy:
     folder: str
     uid_validity: int
     uid: int
@@ -26,14 +26,14 @@ class StoredMail:
     identity: Identity
     reply_to: str
     unsubscribe: str
-    place: Place
+    location: Location
     gone: bool
-    copies: tuple[Copy, ...]
+    copies: tuple[FolderCopy, ...]
 
 
 def add(
     db: Database,
-    account: Account,
+    account: MailAccount,
     folder: KnownFolder,
     downloads: Iterable[Download],
     flags: Flags,
@@ -47,12 +47,12 @@ def add(
             if _is_stored(db, folder, download.uid):
                 continue
             mail_id, item_id = _same_mail(db, account, folder, download.mail) or (
-                _add_mail(db, account, folder.place, download, now),
+                _add_mail(db, account, folder.location, download, now),
                 None,
             )
             folders.add_copy(db, folder.id, download.uid, mail_id, flags)
             # Mail first seen in the filing folder is only remembered, in case it is moved out.
-            if item_id is None and folder.place is not Place.FILED:
+            if item_id is None and folder.location is not Location.FILED:
                 _add_item(db, account, mail_id, download, flags, now)
                 new_items += 1
     return new_items
@@ -73,9 +73,9 @@ def of_item(db: Database, item_id: int) -> StoredMail | None:
         identity=folders.identity(row),
         reply_to=row["reply_to"],
         unsubscribe=row["unsubscribe"],
-        place=Place(row["place"]),
+        location=Location(row["location"]),
         gone=bool(row["gone"]),
-        copies=tuple(Copy(*copy) for copy in copies),
+        copies=tuple(FolderCopy(*copy) for copy in copies),
     )
 
 
@@ -85,7 +85,7 @@ def _is_stored(db: Database, folder: KnownFolder, uid: int) -> bool:
 
 
 def _same_mail(
-    db: Database, account: Account, folder: KnownFolder, mail: Mail
+    db: Database, account: MailAccount, folder: KnownFolder, mail: Mail
 ) -> tuple[int, int | None] | None:
     """A message that has moved or been copied here. Two alike in one folder are two messages."""
     row = db.execute(
@@ -99,28 +99,33 @@ def _same_mail(
             AND NOT EXISTS (SELECT 1 FROM mail_copies WHERE mail_id = id AND folder_id = :id)
         -- Of several alike, take the one most expected here. One that we may have moved away comes
         -- last, or finishing its move would expunge its twin.
-        ORDER BY went, (is_missing AND place = :place AND NOT gone) DESC, comes DESC,
-            item_id IS NULL, is_missing DESC, place = 'archived', id""",
+        ORDER BY went, (is_missing AND location = :location AND NOT gone) DESC, comes DESC,
+            item_id IS NULL, is_missing DESC, location = 'archived', id""",
         {"fingerprint": mail.fingerprint, "account": account.id, **asdict(folder)},
     ).fetchone()
     return None if row is None else (row["id"], row["item_id"])
 
 
 def _add_mail(
-    db: Database, account: Account, place: Place, download: Download, now: datetime
+    db: Database, account: MailAccount, location: Location, download: Download, now: datetime
 ) -> int:
     mail, received = download.mail, to_seconds(download.received or now)
     mail_id = db.execute(
-        """INSERT INTO mails (account_id, fingerprint, message_id, received, place)
+        """INSERT INTO mails (account_id, fingerprint, message_id, received, location)
         VALUES (?, ?, ?, ?, ?)""",
-        [account.id, mail.fingerprint, mail.message_id, received, place],
+        [account.id, mail.fingerprint, mail.message_id, received, location],
     ).lastrowid
     assert mail_id is not None
     return mail_id
 
 
 def _add_item(
-    db: Database, account: Account, mail_id: int, download: Download, flags: Flags, now: datetime
+    db: Database,
+    account: MailAccount,
+    mail_id: int,
+    download: Download,
+    flags: Flags,
+    now: datetime,
 ) -> None:
     mail, entry = download.mail, download.mail.entry
     if download.received and not (entry.published and entry.published <= now):
@@ -141,7 +146,7 @@ def _add_item(
     threads.join(db, item_id, mail)
 
 
-def _source_id(db: Database, account: Account, mail: Mail) -> int:
+def _source_id(db: Database, account: MailAccount, mail: Mail) -> int:
     address, title = f"mail:{account.id}", account.name
     if mail.mailing_list:
         address, title = f"{address}/{mail.mailing_list.key}", mail.mailing_list.title

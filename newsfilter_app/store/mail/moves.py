@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from newsfilter_app.mail_records import Identity, Place, Purpose
+from newsfilter_app.records.mail import Identity, Location, Purpose
 from newsfilter_app.store.database import Database, transaction
 from newsfilter_app.store.mail import folders
 
 _OPEN = "state IN ('queued', 'sent')"
 
 
-class Slot(NamedTuple):
+class FolderUid(NamedTuple):
     uid_validity: int
     uid: int
 
@@ -28,8 +28,8 @@ class Move:
     uid: int | None  # in the origin, if we follow that folder and the message is still there
     destination: str  # "" for the archive, until it is sent
     was_sent: bool  # but never confirmed
-    sent_as: Slot | None
-    lands_from: Slot | None  # the first place that it can have in the destination
+    sent_as: FolderUid | None
+    lands_from: FolderUid | None  # the first place that it can have in the destination
     has_twin: bool  # another message is just like it
     lowest_origin_uid: int  # for an undo, from the move that it reverses
 
@@ -67,8 +67,9 @@ def owed(db: Database, account_id: int) -> list[Move]:
             uid=row["uid"],
             destination=row["destination"],
             was_sent=row["state"] == "sent",
-            sent_as=row["origin_uid"] and Slot(row["origin_validity"], row["origin_uid"]),
-            lands_from=row["origin_uid"] and Slot(row["destination_validity"], row["lowest_uid"]),
+            sent_as=row["origin_uid"] and FolderUid(row["origin_validity"], row["origin_uid"]),
+            lands_from=row["origin_uid"]
+            and FolderUid(row["destination_validity"], row["lowest_uid"]),
             has_twin=bool(row["has_twin"]),
             lowest_origin_uid=row["lowest_origin_uid"] or 1,
         )
@@ -77,7 +78,7 @@ def owed(db: Database, account_id: int) -> list[Move]:
 
 
 def mark_sent(
-    db: Database, slots: Mapping[Move, Slot], destination: str, lands_from: Slot
+    db: Database, slots: Mapping[Move, FolderUid], destination: str, lands_from: FolderUid
 ) -> list[Move]:
     """Returns those to send: an undo may just have withdrawn some."""
     statement = f"""UPDATE mail_moves
@@ -92,8 +93,8 @@ def mark_sent(
         ]
 
 
-def mark_done(db: Database, moves: Iterable[Move], place: Place) -> None:
-    """The new place is known from now on, so the next look at the server finds no rating in it."""
+def mark_done(db: Database, moves: Iterable[Move], location: Location) -> None:
+    """The new location is known from now on, so the next sync finds no rating in it."""
     with transaction(db):
         for move in moves:
             db.execute("UPDATE mail_moves SET state = 'done' WHERE id = ?", [move.id])
@@ -103,11 +104,11 @@ def mark_done(db: Database, moves: Iterable[Move], place: Place) -> None:
                 [move.mail_id, move.origin],
             )
             db.execute(
-                """UPDATE mails SET gone = 0, place = iif(EXISTS (
+                """UPDATE mails SET gone = 0, location = iif(EXISTS (
                     SELECT 1 FROM mail_copies JOIN mail_folders AS folder ON folder.id = folder_id
-                    WHERE mail_id = mails.id AND folder.place = 'read'
+                    WHERE mail_id = mails.id AND folder.location = 'read'
                 ), 'read', ?) WHERE id = ?""",
-                [place, move.mail_id],
+                [location, move.mail_id],
             )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from newsfilter_app.mail_records import Purpose
+from newsfilter_app.records.mail import Purpose
 from newsfilter_app.store import items
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 
@@ -18,7 +18,7 @@ _NOT_UNDER_WAY = """mails.id NOT IN (
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class FilingRun:
     """A filing run, as the log shows it."""
 
     id: int
@@ -45,7 +45,7 @@ def queue(db: Database, run_id: int, item_ids: Iterable[int], destination: str) 
             f"""INSERT INTO mail_moves (run_id, mail_id, origin, destination, was_read)
             SELECT :run, mails.id, name, :destination, read FROM {_COPIES}
             WHERE item_id IN (SELECT value FROM json_each(:items))
-                AND folder.place != 'archived' AND name != :destination AND {_NOT_UNDER_WAY}""",
+                AND folder.location != 'archived' AND name != :destination AND {_NOT_UNDER_WAY}""",
             {"run": run_id, "destination": destination, "items": json.dumps(list(item_ids))},
         ).rowcount
 
@@ -95,7 +95,7 @@ def last_move(db: Database, mail_id: int) -> tuple[str, int] | None:
     return None if row is None else (row["destination"], row["lowest_uid"])
 
 
-def filing_log(db: Database) -> list[Run]:
+def filing_log(db: Database) -> list[FilingRun]:
     """The newest first."""
     rows = db.execute(
         """SELECT run.id, started, min(destination) AS folder, count(DISTINCT mail_id) AS moved,
@@ -110,7 +110,7 @@ def filing_log(db: Database) -> list[Run]:
         GROUP BY run.id ORDER BY run.id DESC"""
     )
     return [
-        Run(
+        FilingRun(
             row["id"],
             from_seconds(row["started"]),
             row["folder"],
@@ -128,7 +128,8 @@ def fileable_item_ids(db: Database, account_id: int, *, again: bool) -> set[int]
     """
     rows = db.execute(
         f"""SELECT item_id FROM {_COPIES}
-        WHERE mails.account_id = :account AND folder.place = 'read' AND NOT personal AND NOT starred
+        WHERE mails.account_id = :account AND folder.location = 'read'
+            AND NOT personal AND NOT starred
             AND items.id NOT IN (SELECT item_id FROM covering_ratings WHERE verdict = 'up')
             AND (:again OR mails.id NOT IN (
                 SELECT mail_id FROM mail_moves JOIN mail_runs ON mail_runs.id = run_id

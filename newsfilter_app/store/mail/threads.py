@@ -1,6 +1,6 @@
 """Gives the messages of a thread one story, in whatever order they arrive."""
 
-from newsfilter_app.mail_records import Mail
+from newsfilter_app.records.mail import Mail
 from newsfilter_app.store.database import Database, transaction
 
 

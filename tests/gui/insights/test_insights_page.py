@@ -3,10 +3,10 @@ import json
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from newsfilter_app.config import load_settings
 from newsfilter_app.gui.insights import overview
 from newsfilter_app.gui.insights.page import InsightsPage
-from newsfilter_app.records import Verdict
+from newsfilter_app.profile.settings import load_settings
+from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.store import ratings, sources
 from tests.support.learning import TOPICS, Reader
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from newsfilter_app.gui.mail.account_dialog import AccountDialog
-from newsfilter_app.gui.mail.login_form import Method
-from newsfilter_app.mail_records import Account, Security
+from newsfilter_app.gui.mail.login_form import SignInMethod
+from newsfilter_app.records.mail import MailAccount, Security
 from newsfilter_app.store.mail import accounts
-from newsfilter_app.sync.mail import setup
+from newsfilter_app.sync.accounts.imap import setup
 from tests.support import oauth_server
 from tests.support.mail_fixtures import MailReader
 
@@ -97,7 +97,7 @@ def test_without_a_keyring_a_command_serves(open_dialog, imap, db, wait, save):
     wait(dialog.problem.isVisible)
     assert "Sign in with a command instead" in dialog.problem.text()
 
-    form.method.setCurrentText(Method.PASSWORD_COMMAND)
+    form.method.setCurrentText(SignInMethod.PASSWORD_COMMAND)
     form.command.setText(imap.login.password_command)
     save(dialog)
     assert [account.login for account in accounts.listed(db)] == [imap.login]
@@ -148,7 +148,7 @@ def test_settings_change_without_the_server(open_dialog, reader, relay, save):
 
 @pytest.fixture
 def with_password(profile, db, imap, saved_secrets):
-    account = Account(replace(imap.login, password_command=""))
+    account = MailAccount(replace(imap.login, password_command=""))
     return MailReader(profile, db, setup.save_account(profile, account, imap.password))
 
 
@@ -176,7 +176,7 @@ def test_signing_in_through_the_browser(
     open_dialog, provider, profile, db, browser, saved_secrets, wait, save
 ):
     form = fill(dialog := open_dialog(), provider.dovecot.new_user())
-    form.method.setCurrentText(Method.OAUTH)
+    form.method.setCurrentText(SignInMethod.OAUTH)
     for name in ("authorize_url", "token_url", "scope", "client_id"):
         getattr(form, name).setText(getattr(provider.service, name))
     dialog.test_button.click()

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.records import Enclosure
+from newsfilter_app.records.items import Enclosure
 from newsfilter_app.sources.feeds.parse import parse_feed
 from tests.support.http_server import Story, rss
 

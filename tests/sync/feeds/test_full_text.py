@@ -2,7 +2,7 @@ import pytest
 
 from newsfilter_app.errors import SourceError
 from newsfilter_app.store import items, sources
-from newsfilter_app.sync.full_text import fetch_full_text
+from newsfilter_app.sync.accounts.feeds.full_text import fetch_full_text
 from tests.support.http_server import Story, rss
 
 TEASER = "The bridge is open again after a long winter of repairs."

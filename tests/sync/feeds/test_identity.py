@@ -8,11 +8,11 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from newsfilter_app.config import Settings
-from newsfilter_app.records import SourceKind
+from newsfilter_app.profile.settings import Settings
+from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.sources.feeds.parse import parse_feed
 from newsfilter_app.store import items, posts, sources
-from newsfilter_app.sync.posts import apply_changes, find_changes
+from newsfilter_app.sync.accounts.feeds.changes import apply_changes, find_changes
 from newsfilter_app.sync.retention import expire_items
 from tests.support.http_server import Story, rss
 from tests.support.stock import NOW, rate

@@ -11,11 +11,11 @@ from email.utils import format_datetime
 
 import pytest
 
-from newsfilter_app.config import Settings
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.sources import http
 from newsfilter_app.store import feeds, items
-from newsfilter_app.sync.feeds import sync_feeds
-from newsfilter_app.sync.polling import is_due
+from newsfilter_app.sync.accounts.feeds.fetch import sync_feeds
+from newsfilter_app.sync.accounts.feeds.polling import is_due
 from newsfilter_app.sync.run import sync
 from newsfilter_app.sync.tally import Tally
 from tests.support.http_server import HttpServer, Story, rss

@@ -3,12 +3,13 @@ import subprocess
 
 import pytest
 
-from newsfilter_app.config import Settings
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records import RuleTarget, Verdict
+from newsfilter_app.profile.settings import Settings
+from newsfilter_app.records.ratings import Verdict
+from newsfilter_app.records.rules import RuleTarget
 from newsfilter_app.store import items, ratings, rules
 from newsfilter_app.store.mail import runs
-from newsfilter_app.sync.mail import filing
+from newsfilter_app.sync.accounts.imap import filing
 from tests.support.dovecot import letter
 from tests.support.imap_relay import CutError, tagged
 from tests.support.mail_fixtures import UNWANTED, WANTED, on_topic
@@ -108,7 +109,7 @@ def test_moves_in_another_program_are_ratings_once(taught, imap):
     taught.sync()
     taught.sync()
     new = ratings.standing(taught.db)[len(before) :]
-    assert {items.get(taught.db, r.item_id).title: (r.verdict, r.occasion) for r in new} == {
+    assert {items.get(taught.db, r.item_id).title: (r.verdict, r.context) for r in new} == {
         "Loan": ("up", "moved"),
         "Rescued": ("up", "moved"),
         "Beans": ("down", "moved"),

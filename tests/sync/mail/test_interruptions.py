@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-from newsfilter_app.config import Settings
 from newsfilter_app.errors import NewsfilterError
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.store.mail import messages, moves, runs
-from newsfilter_app.sync.mail import filing
-from newsfilter_app.sync.mail.archive import archive, unarchive
+from newsfilter_app.sync.accounts.imap import filing
+from newsfilter_app.sync.accounts.imap.archive import archive, unarchive
 from tests.support.dovecot import letter
 from tests.support.imap_relay import CutError
 

@@ -10,8 +10,8 @@ import pytest
 from newsfilter_app.errors import SourceError
 from newsfilter_app.store import items
 from newsfilter_app.store.mail import attachments
-from newsfilter_app.sync.mail import attachments as fetching
-from newsfilter_app.sync.mail.archive import archive
+from newsfilter_app.sync.accounts.imap import attachments as fetching
+from newsfilter_app.sync.accounts.imap.archive import archive
 from tests.support.dovecot import letter, multipart
 
 MIB = 2**20

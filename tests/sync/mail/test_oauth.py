@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.mail_records import Account
-from newsfilter_app.sync.mail import setup
+from newsfilter_app.records.mail import MailAccount
+from newsfilter_app.sync.accounts.imap import setup
 from tests.support.dovecot import letter
 from tests.support.mail_fixtures import MailReader
 from tests.support.oauth_server import visit
@@ -21,8 +21,8 @@ def login(provider):
 
 @pytest.fixture
 def signed_in(profile, db, login, saved_secrets):
-    secret = setup.prove(profile, login, "", visit).secret
-    return MailReader(profile, db, setup.save_account(profile, Account(login), secret))
+    secret = setup.verify_login(profile, login, "", visit).secret
+    return MailReader(profile, db, setup.save_account(profile, MailAccount(login), secret))
 
 
 def grants(provider):
@@ -85,13 +85,13 @@ def test_a_redirect_with_another_state_is_ignored(profile, login):
         redirect = dict(parse_qsl(urlsplit(url).query))["redirect_uri"]
         visit(f"{redirect}?code=forged&state=other", url)
 
-    assert setup.prove(profile, login, "", browse).secret
+    assert setup.verify_login(profile, login, "", browse).secret
 
 
 def test_a_declined_sign_in(profile, login, provider):
     provider.declines = True
     with pytest.raises(NewsfilterError, match=r"declined \(access_denied\)"):
-        setup.prove(profile, login, "", visit)
+        setup.verify_login(profile, login, "", visit)
 
 
 def test_tokens_never_travel_in_the_clear(login):

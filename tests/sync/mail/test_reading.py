@@ -7,15 +7,15 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from imapclient import DELETED, FLAGGED, SEEN
 
-from newsfilter_app.config import Settings
-from newsfilter_app.mail_records import Account
-from newsfilter_app.records import Verdict
+from newsfilter_app.profile.settings import Settings
+from newsfilter_app.records.mail import MailAccount
+from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.sources.mail import download
 from newsfilter_app.store import items, sources
 from newsfilter_app.store.mail import accounts, messages
-from newsfilter_app.sync.mail import run
-from newsfilter_app.sync.mail.run import sync_mail
-from newsfilter_app.sync.mail.setup import remove_account
+from newsfilter_app.sync.accounts.imap import run
+from newsfilter_app.sync.accounts.imap.run import sync_mail
+from newsfilter_app.sync.accounts.imap.setup import remove_account
 from newsfilter_app.sync.tally import Tally
 from tests.support.dovecot import letter
 
@@ -279,7 +279,7 @@ def test_a_missing_folder_is_named_and_the_rest_arrives(reader, imap):
 def test_a_failing_account_stops_no_other(reader, imap, dovecot):
     other = dovecot.new_user()
     other.deliver(letter("Other"))
-    accounts.save(reader.db, Account(other.login))
+    accounts.save(reader.db, MailAccount(other.login))
     imap.set_password("changed")
     progress = reader.try_sync()
     assert (progress.new, progress.finished) == (1, 2)

@@ -10,8 +10,8 @@ from itertools import repeat
 
 import pytest
 
-from newsfilter_app.mail_records import Account, Security
-from newsfilter_app.sources.mail import download, link
+from newsfilter_app.records.mail import MailAccount, Security
+from newsfilter_app.sources.mail import download, transport
 from newsfilter_app.store.mail import accounts
 from newsfilter_app.sync.run import sync
 from tests.support.dovecot import HOST, letter
@@ -232,7 +232,7 @@ def trickle():
 )
 def test_a_reply_that_never_ends_is_given_up(reader, relay, three, monkeypatch, answer, cause):
     if "time" in cause:
-        monkeypatch.setattr(link, "REPLY_SECONDS", 1)
+        monkeypatch.setattr(transport, "REPLY_SECONDS", 1)
     relay.on_command = lambda line: answer() if b"RFC822.SIZE" in line else line
     assert cause in only_error(reader)
 
@@ -241,7 +241,7 @@ def test_a_stalled_server_holds_up_no_other_account_and_no_feed(
     cli, reader, relay, dovecot, server
 ):
     (other := dovecot.new_user()).deliver(letter("First"))
-    other_id = accounts.save(reader.db, Account(other.login))
+    other_id = accounts.save(reader.db, MailAccount(other.login))
     relay.on_command = lambda _: []
     (syncing := threading.Thread(target=sync, args=[reader.profile])).start()
     eventually(lambda: reader.titles() == ["First"])

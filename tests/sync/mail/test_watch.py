@@ -8,8 +8,8 @@ import pytest
 from imapclient import FLAGGED
 
 from newsfilter_app.store import items
-from newsfilter_app.sync.mail import listen, watch
-from newsfilter_app.sync.mail.archive import archive
+from newsfilter_app.sync.accounts.imap import listen, watch
+from newsfilter_app.sync.accounts.imap.archive import archive
 from tests.support.dovecot import letter
 from tests.support.imap_relay import CutError
 from tests.support.mail_fixtures import UNWANTED, eventually, on_topic

@@ -5,7 +5,7 @@ from imapclient import DELETED, FLAGGED, SEEN
 
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.store import items
-from newsfilter_app.sync.mail.archive import archive, unarchive
+from newsfilter_app.sync.accounts.imap.archive import archive, unarchive
 from tests.support.dovecot import letter
 from tests.support.imap_relay import CutError, tagged
 

@@ -1,0 +1,1 @@
+"""One person's folder: its settings, log, locks and backups."""

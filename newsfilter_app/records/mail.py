@@ -1,0 +1,150 @@
+"""The values about mail that pass between packages."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+
+from newsfilter_app.records.items import Entry
+
+INBOX = "INBOX"
+FIRST_SYNC_DAYS = 30
+_LONGEST_DAYS = 365 * 50
+
+
+def days_ago(days: int) -> datetime | None:
+    """An account's `since`. With 0 days there is no limit."""
+    return datetime.now(UTC) - timedelta(days) if 0 < days < _LONGEST_DAYS else None
+
+
+class Security(StrEnum):
+    TLS = "tls"
+    STARTTLS = "starttls"
+
+    @property
+    def usual_port(self) -> int:
+        return 993 if self is Security.TLS else 143
+
+
+@dataclass(frozen=True, slots=True)
+class OAuthService:
+    authorize_url: str
+    token_url: str
+    scope: str
+    redirect_host: str = "127.0.0.1"
+    client_id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    """How to reach a mailbox. It holds no secret."""
+
+    host: str
+    port: int
+    user: str
+    security: Security = Security.TLS
+    ca_file: str = ""
+    password_command: str = ""  # with `oauth`, it prints an access token
+    oauth: OAuthService | None = None
+
+    @property
+    def keyring_key(self) -> str:
+        return f"{self.user}@{self.host}:{self.port}"
+
+    def shares_secret_with(self, other: "Login") -> bool:
+        """A saved secret is never sent to another server, or as another kind of secret."""
+        mine, theirs = ((one.keyring_key, one.oauth, one.password_command) for one in (self, other))
+        return mine == theirs
+
+
+@dataclass(frozen=True, slots=True)
+class MailAccount:
+    login: Login
+    folders: tuple[str, ...] = (INBOX,)
+    since: datetime | None = None  # mail that arrived earlier is not fetched
+    sent_folder: str = ""  # for a server that does not say which it is
+    write_back: bool = False  # read and star state, and archiving
+    filing_folder: str = ""
+    files_automatically: bool = False
+    id: int = 0
+    error: str | None = None
+    password_refused: bool = False
+    due_at: int = 0  # seconds since 1970
+
+    @property
+    def name(self) -> str:
+        user = self.login.user
+        return user if "@" in user else f"{user}@{self.login.host}"
+
+
+class Location(StrEnum):
+    """What a folder is used for, and so where a message in it stands."""
+
+    READ = "read"  # the folders that the user reads here
+    FILED = "filed"
+    ARCHIVED = "archived"  # anywhere else, and views of all mail such as Gmail's
+
+
+@dataclass(frozen=True, slots=True)
+class Flags:
+    """The UIDs of a folder that are seen, and those that are flagged."""
+
+    seen: frozenset[int] = frozenset()
+    flagged: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    position: int
+    name: str  # as the sender gave it, so not safe as a path
+    media_type: str
+    size: int
+    content_id: str  # set if the text shows it as a picture
+    section: str  # IMAP's number for it, if it was left on the server
+    transfer_encoding: str
+    data: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class MailingList:
+    """A discussion list or a newsletter."""
+
+    key: str
+    title: str
+    unsubscribe: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mail:
+    """A message as it was read, before it is stored."""
+
+    entry: Entry
+    fingerprint: bytes
+    message_id: str
+    references: tuple[str, ...]
+    reply_to: str
+    mailing_list: MailingList | None
+    attachments: tuple[Attachment, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    uid: int
+    received: datetime | None
+    mail: Mail
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """What finds a stored message again when its UID is unknown."""
+
+    message_id: str
+    fingerprint: bytes
+    received: datetime
+
+
+class Purpose(StrEnum):
+    """Why a run of moves was made."""
+
+    FILE = "file"
+    ARCHIVE = "archive"
+    UNDO = "undo"

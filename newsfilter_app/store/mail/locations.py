@@ -1,0 +1,64 @@
+"""Notices messages that someone else has moved or deleted."""
+
+from dataclasses import dataclass
+
+from newsfilter_app.records.mail import Location
+from newsfilter_app.store import items
+from newsfilter_app.store.database import Database, transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Relocation:
+    mail_id: int
+    item_id: int | None
+    before: Location
+    was_gone: bool
+    after: Location | None  # None if no folder that we follow holds it
+    in_doubt: bool  # an earlier sync saw this too, but had not seen every message
+
+
+def relocations(db: Database, account_id: int) -> list[Relocation]:
+    """Leaves out a message while a move of ours may or may not have happened to it."""
+    rows = db.execute(
+        """SELECT *, (
+            SELECT folder.location
+            FROM mail_copies JOIN mail_folders AS folder ON folder.id = folder_id
+            WHERE mail_id = mails.id ORDER BY folder.location != 'read', folder.location != 'filed'
+        ) AS after
+        FROM mails
+        WHERE account_id = ?
+            AND iif(after IS NULL,
+                NOT gone AND location != 'archived', gone OR in_doubt OR after != location)
+            AND id NOT IN (SELECT mail_id FROM mail_moves WHERE state = 'sent')""",
+        [account_id],
+    )
+    return [
+        Relocation(
+            mail_id=row["id"],
+            item_id=row["item_id"],
+            before=Location(row["location"]),
+            was_gone=bool(row["gone"]),
+            after=row["after"] and Location(row["after"]),
+            in_doubt=bool(row["in_doubt"]),
+        )
+        for row in rows
+    ]
+
+
+def doubt(db: Database, relocation: Relocation) -> None:
+    with transaction(db):
+        db.execute("UPDATE mails SET in_doubt = 1 WHERE id = ?", [relocation.mail_id])
+
+
+def accept(db: Database, relocation: Relocation) -> None:
+    """A message that has gone loses its item or, if that is rated or starred, becomes read."""
+    with transaction(db):
+        db.execute(
+            "UPDATE mails SET location = ?, gone = ?, in_doubt = 0 WHERE id = ?",
+            [relocation.after or relocation.before, relocation.after is None, relocation.mail_id],
+        )
+        if relocation.after is None and relocation.item_id is not None:
+            items.delete_unless_kept(db, [relocation.item_id])
+            items.set_read(db, [relocation.item_id], True)
+            # Should it come back, the server's state wins and this mark is not sent.
+            db.execute("UPDATE mails SET seen = 1 WHERE id = ?", [relocation.mail_id])

@@ -1,0 +1,1 @@
+"""The feeds that Newsfilter fetches itself."""

@@ -1,0 +1,132 @@
+"""Brings the store's picture of an account's folders up to date. It never writes to the server."""
+
+from datetime import UTC, datetime
+
+from newsfilter_app.records.mail import Location, MailAccount
+from newsfilter_app.sources.mail.download import Downloader
+from newsfilter_app.sources.mail.errors import CommandRefusedError
+from newsfilter_app.sources.mail.folders import Folder, Role, find
+from newsfilter_app.sources.mail.mailbox import FolderState, Mailbox, in_batches
+from newsfilter_app.store.database import Database
+from newsfilter_app.store.mail import folders, messages, people
+from newsfilter_app.store.mail.folders import KnownFolder
+from newsfilter_app.sync.tally import Tally
+
+
+def followed(account: MailAccount, on_server: list[Folder]) -> dict[str, Location]:
+    """The folders that a sync looks at, under the server's spelling of their names."""
+    chosen = filter(None, (find(on_server, name) for name in account.folders))
+    locations = {
+        folder.name: Location.ARCHIVED if folder.is_view else Location.READ for folder in chosen
+    }
+    if filing := find(on_server, account.filing_folder):
+        locations.setdefault(filing.name, Location.FILED)
+    return locations
+
+
+class Mirror:
+    def __init__(self, db: Database, mailbox: Mailbox, account: MailAccount, tally: Tally) -> None:
+        self._db, self._mailbox, self._account, self._tally = db, mailbox, account, tally
+        self._on_server: list[Folder] = []
+        self._saw_everything = True
+        self.problems: list[str] = []
+
+    def refresh(self) -> bool:
+        """Returns whether every message in every folder is now accounted for."""
+        self._on_server = self._mailbox.folders()
+        locations = followed(self._account, self._on_server)
+        lost = [name for name in self._account.folders if not find(self._on_server, name)]
+        self.problems += [f"The server has no folder called {name}." for name in lost]
+        self._saw_everything = not lost
+        folders.follow_only(
+            self._db, self._account.id, dict.fromkeys(lost, Location.READ) | locations
+        )
+        # A message that has just left one folder may be in another that was looked at before it.
+        if self._refresh_each(locations) and len(locations) > 1:
+            self._refresh_each(locations)
+        return self._saw_everything
+
+    def read_sent_mail(self) -> bool:
+        """Learn whom the user writes to. Returns False if a Sent folder could not be read."""
+        names = {folder.name for folder in self._on_server if folder.role is Role.SENT}
+        if typed := self._account.sent_folder:
+            names.add((find(self._on_server, typed) or Folder(typed)).name)
+        problems_before = len(self.problems)
+        for name in sorted(names):
+            try:
+                self._read_recipients(self._mailbox.open(name))
+            except CommandRefusedError as error:
+                self.problems.append(f"Cannot read {name}. {error}")
+        return len(self.problems) == problems_before
+
+    def _refresh_each(self, locations: dict[str, Location]) -> bool:
+        """Returns whether any message has left a folder."""
+        any_left = False
+        for name, location in locations.items():
+            try:
+                any_left |= self._refresh_folder(self._mailbox.open(name), location)
+            except CommandRefusedError as error:
+                self.problems.append(f"Cannot read {name}. {error}")
+                self._saw_everything = False
+        return any_left
+
+    def _refresh_folder(self, state: FolderState, location: Location) -> bool:
+        folder = self._known(state, location)
+        stored = folders.uids(self._db, folder.id)
+        recent = self._mailbox.uids_since(self._account.since)
+        lowest = min(stored | recent | {folder.first_new_uid})
+        flags = self._mailbox.flags_from(lowest)
+        present = self._mailbox.uids_from(lowest)  # last, so that none can seem to lose its flags
+        any_left = folders.update_copies(self._db, folder.id, present, flags)
+        missing = {uid for uid in present - stored if uid in recent or uid >= folder.first_new_uid}
+        downloader = Downloader(self._mailbox)
+        for batch in downloader.messages(list(missing)):
+            added = messages.add(self._db, self._account, folder, batch, flags, datetime.now(UTC))
+            self._tally.stored(added)
+            missing -= {download.uid for download in batch}
+        self._saw_everything &= not missing
+        self._note_refusals(state, downloader)
+        return any_left
+
+    def _known(self, state: FolderState, location: Location) -> KnownFolder:
+        known = folders.find(self._db, self._account.id, state.name)
+        if known and known.uid_validity == state.uid_validity:
+            return known
+        # The old UIDs are void. Recent mail is fetched again anyway; older mail must be looked up.
+        older = folders.received_before(self._db, known.id, self._account.since) if known else {}
+        found = Downloader(self._mailbox).search(older.values())
+        return folders.start_afresh(
+            self._db,
+            self._account.id,
+            state.name,
+            location,
+            uid_validity=state.uid_validity,
+            next_uid=state.next_uid,
+            mail_by_uid={
+                uids.pop(): mail_id
+                for mail_id, identity in older.items()
+                if (uids := found.get(identity.fingerprint))
+            },
+        )
+
+    def _read_recipients(self, state: FolderState) -> None:
+        next_uid = people.next_sent_uid(self._db, self._account.id, state.name, state.uid_validity)
+        downloader, skipped = Downloader(self._mailbox), list[int]()
+        for batch in in_batches(sorted(self._mailbox.uids_from(next_uid))):
+            found = downloader.recipients(batch)
+            skipped += [uid for uid in batch if uid not in found]
+            people.add(
+                self._db,
+                self._account.id,
+                set().union(*found.values()),
+                folder=state.name,
+                uid_validity=state.uid_validity,
+                next_uid=skipped[0] if skipped else batch[-1] + 1,
+            )
+        self._note_refusals(state, downloader)
+
+    def _note_refusals(self, state: FolderState, downloader: Downloader) -> None:
+        if refused := downloader.refused:
+            how_many = "A message" if len(refused) == 1 else f"{len(refused):,} messages"
+            cause = next(iter(refused.values()))
+            self.problems.append(f"{how_many} in {state.name} could not be read. {cause}")
