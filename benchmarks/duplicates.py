@@ -13,7 +13,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from newsfilter_app.records.sources import SourceKind
+from newsfilter_app.records.sources import FEEDS
 from newsfilter_app.sim.corpora.reuters import read_reuters
 from newsfilter_app.store import items, sources
 from newsfilter_app.store.database import open_store, transaction
@@ -26,7 +26,7 @@ def story_ids(entries, feeds):
     """Deal the entries out to the feeds and group them. Returns their stories, and the seconds."""
     with tempfile.TemporaryDirectory() as folder, open_store(Path(folder, "store")) as db:
         with transaction(db):
-            source_ids = [sources.add(db, SourceKind.FEED, str(feed), "") for feed in range(feeds)]
+            source_ids = [sources.add(db, FEEDS, str(feed), "") for feed in range(feeds)]
             item_ids = [
                 items.add(db, source_ids[place % feeds], entry, datetime.now(UTC))
                 for place, entry in enumerate(entries)
@@ -34,7 +34,7 @@ def story_ids(entries, feeds):
         start = time.perf_counter()
         group_new_stories(db)
         seconds = time.perf_counter() - start
-        return [item.story_id for item in items.get_many(db, item_ids)], seconds
+        return [item.group_id for item in items.get_many(db, item_ids)], seconds
 
 
 def count_pairs(stories, which):

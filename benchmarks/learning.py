@@ -12,7 +12,6 @@ from joblib import Parallel, delayed
 from tabulate import tabulate
 
 from benchmarks import learning_streams as streams
-from benchmarks.learning_filing import filed_shares
 from benchmarks.learning_start import BROAD, NARROW, first_ratings
 from benchmarks.learning_streams import SEVEN, Setup, phases
 from newsfilter_app.learn.options import LearnerOptions
@@ -130,18 +129,7 @@ def windows(bench):
         yield f"{size} ratings" if size else "By the rule", *both, fmean(both)
 
 
-def filing(bench):
-    yield "Replay", "Wanted mail moved", "Spam moved", "On arrival: wanted", "On arrival: spam"
-    for name, conditions in {
-        "From 150 ratings of each kind": (150,),
-        "From 5 of each kind": (5,),
-        "From 150, with 5% of answers wrong": (150, 0.05),
-    }.items():
-        shares = zip(*(filed_shares(seed, *conditions) for seed in bench.seeds), strict=True)
-        yield name, *(f"{fmean(each):.2%}" for each in shares)
-
-
-TABLES = {f.__name__: f for f in (methods, scenarios, notices, start, parts, windows, filing)}
+TABLES = {f.__name__: f for f in (methods, scenarios, notices, start, parts, windows)}
 
 
 def main():

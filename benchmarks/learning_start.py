@@ -49,6 +49,6 @@ def _one_start(corpus, topic, ups, downs, seed, draw, options):
     rated = [*order[liked[order]][:ups], *order[~liked[order]][:downs]]
     history = RatingHistory(options)
     history.add(Example(row, row, bool(liked[row]), 0) for row in rated)
-    model = TrainingSet(Collection([features]), history, horizon=len(liked)).fit()
+    model = TrainingSet(Collection([features]), history, features.ids).fit()
     scores = model.with_scores(model.votes(features), history.weights)[:, SCORE]
     return measure(np.delete(liked, rated), np.delete(scores, rated))

@@ -37,7 +37,7 @@ class User(QObject):
         return time.time()
 
     def settle(self):
-        self._wait(self._window.refresher.timer.isActive)
+        self._wait(self._window.refresher.scheduler.is_alive)
         self._wait(lambda: not (self._opened.busy or self._window.refresher.busy))
 
     def measure_all(self):
@@ -68,7 +68,7 @@ class User(QObject):
         for character in text:
             start = time.perf_counter()
             self._press(character)
-            self._wait(lambda: self._column.timeline.view.search == self._column.search.text())
+            self._wait(lambda: self._column.timeline.query.search == self._column.search.text())
             self._wait_for_paint(self._list_area)
             yield time.perf_counter() - start
             self._pause(0.1)

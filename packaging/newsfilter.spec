@@ -2,7 +2,7 @@
 #     uv run --with pyinstaller pyinstaller packaging/newsfilter.spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 checkout = Path(SPECPATH).parent
 analysis = Analysis(
@@ -14,7 +14,8 @@ analysis = Analysis(
         *collect_data_files("trafilatura"),
         *collect_data_files("wordllama"),
     ],
-    hiddenimports=["wordllama"],  # never imported, but its files are found through it
+    # Commands, jobs and accounts are named as text. WordLlama's files are found through it.
+    hiddenimports=[*collect_submodules("newsfilter_app"), "wordllama"],
     excludes=["hypothesis", "mypy", "pytest", "tkinter"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="newsfilter")

@@ -8,9 +8,9 @@ import lzma
 import tempfile
 from pathlib import Path
 
-from newsfilter_app import demo
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.store import backup, migrations
+from newsfilter_app.sync.accounts import demo
 from tests.support.dovecot import Dovecot, letter
 from tests.support.http_server import HttpServer, Story, rss
 from tests.support.programs import json_of

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from newsfilter_app import demo
 from newsfilter_app.gui.app import open_window
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.profile.settings import Settings, save_settings
+from newsfilter_app.sync.accounts import demo
 from tests.support.programs import json_of
 from tests.support.stock import DEMO_TOPICS
 

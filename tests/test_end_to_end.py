@@ -38,7 +38,10 @@ def test_twenty_ratings_rank_feeds_and_mail_and_the_mailbox_is_untouched(cli, se
         disliked = [item["id"] for item in unrated if not is_earn(item)][:10]
         assert cli("rate", "--up", *liked, "--down", *disliked).status == 0
 
-        hits = [is_earn(item) for item in cli("list", "--limit", 0, "--json").json]
+        listed = cli(
+            "list", "--limit", 0, "--order", "score", "--json"
+        ).json  # letters come first otherwise
+        hits = [is_earn(item) for item in listed]
         r_precision = sum(hits[: sum(hits)]) / sum(hits)
         assert r_precision >= 0.70
 

@@ -5,13 +5,16 @@ import resource
 import stat
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
-from newsfilter_app import demo
+from newsfilter_app.gui.second_launch import call_window
 from newsfilter_app.profile.locks import only_window
-from newsfilter_app.store import items, migrations, ratings
+from newsfilter_app.records.sources import FEEDS
+from newsfilter_app.store import items, migrations, ratings, sources
 from newsfilter_app.store.database import open_store
+from newsfilter_app.sync.accounts import demo
 from tests.support.http_server import Story, rss
 from tests.support.mail_fixtures import eventually
 from tests.support.stock import add, rate
@@ -140,10 +143,11 @@ def test_a_window_that_is_told_to_end_closes_cleanly(profile, tmp_path):
     program = [sys.executable, "-m", "newsfilter_app", "--data-dir", tmp_path / "data"]
     with subprocess.Popen(program) as window:
         try:
-            (knock := profile.folder / "knock").touch()
-            eventually(lambda: not knock.exists(), seconds=60)  # so its event loop runs
+            eventually(lambda: call_window(profile), seconds=60)
+            second = subprocess.run(program, capture_output=True, text=True)
         finally:
             window.terminate()
+    assert "brought to the front" in second.stderr
     assert window.returncode == 0
     assert profile.window_state_path.exists()
     assert not profile.log_path.exists()
@@ -177,3 +181,34 @@ def test_a_migration_is_all_or_nothing_and_comes_after_a_backup(
 def test_only_its_owner_can_read_a_profile(profile):
     assert stat.S_IMODE(profile.folder.stat().st_mode) == 0o700
     assert stat.S_IMODE(profile.store_path.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    "writer", [["backup"], ["feeds", "export"], ["ratings", "export"]], ids=str
+)
+def test_an_export_is_whole_or_not_at_all_and_private(cli, command, profile, tmp_path, writer):
+    with open_store(profile.store_path) as db:
+        for number in range(60):
+            name = os.urandom(2000).hex()
+            rate(db, "up", add(db, f"Story {number}", name))
+            sources.add(db, FEEDS, f"https://example.org/{number}", name)
+    (folder := tmp_path / "out").mkdir()
+    (older := folder / "older.csv").write_text("older")
+    older.chmod(0o644)
+
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
+    assert command(*writer, older, preexec_fn=limit).returncode == 1
+    assert (list(folder.iterdir()), older.read_text()) == ([older], "older")
+    assert cli(*writer, older).status == 0
+    assert (older.stat().st_size > 100_000, stat.S_IMODE(older.stat().st_mode)) == (True, 0o600)
+
+
+@pytest.mark.usefixtures("rated")
+def test_a_read_only_profile_can_be_backed_up(cli, command, profile, tmp_path):
+    profile.store_path.chmod(0o400)
+    profile.folder.chmod(0o500)
+    run = command("backup", tmp_path / "copy.zip", prefix=WITHOUT_PRIVILEGE)
+    profile.folder.chmod(0o700)
+    assert run.returncode == 0
+    cli("--profile", "other", "restore", tmp_path / "copy.zip")
+    assert cli("--profile", "other", "status", "--json").json["ratings"] == 1

@@ -22,17 +22,20 @@ class UsageError(Exception):
     """Arguments that parse but do not fit together. Exits with status 2."""
 
 
-def add_command(
-    commands: Commands, name: str, handler: Handler, summary: str
-) -> argparse.ArgumentParser:
-    parser = commands.add_parser(name, help=summary, description=summary)
+def run_with(parser: argparse.ArgumentParser, handler: Handler) -> argparse.ArgumentParser:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON value")
     parser.set_defaults(handler=handler, parser=parser)
     return parser
 
 
-def add_group(commands: Commands, name: str, summary: str) -> Commands:
-    parser = commands.add_parser(name, help=summary, description=summary)
+def add_command(
+    commands: Commands, name: str, handler: Handler, summary: str
+) -> argparse.ArgumentParser:
+    return run_with(commands.add_parser(name, help=summary, description=summary), handler)
+
+
+def add_actions(parser: argparse.ArgumentParser) -> Commands:
+    """For a command such as `feeds`, which has commands of its own."""
     return parser.add_subparsers(metavar="ACTION", required=True)
 
 

@@ -5,23 +5,25 @@ import sys
 from getpass import getpass
 from pathlib import Path
 
+from newsfilter_app.actions.opml import as_opml, export_opml, import_opml
+from newsfilter_app.actions.sources import subscribe, unsubscribe
 from newsfilter_app.cli.command import (
-    Commands,
     UsageError,
+    add_actions,
     add_command,
-    add_group,
     print_message,
     print_result,
 )
-from newsfilter_app.errors import SourceError
+from newsfilter_app.errors import PasswordNeededError, SourceError
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.records.sources import Source, SourceKind
+from newsfilter_app.records.sources import FEEDS, Credentials, Source
+from newsfilter_app.sources.feeds.addresses import parse_address, without_password
 from newsfilter_app.store import feeds, sources
 from newsfilter_app.store.database import open_store
 
 
-def add_commands(commands: Commands) -> None:
-    group = add_group(commands, "feeds", "add, list and remove feeds")
+def declare_feeds(parser: argparse.ArgumentParser) -> None:
+    group = add_actions(parser)
 
     add = add_command(group, "add", _add, "subscribe to feeds, or to the feeds of web pages")
     add.add_argument("urls", nargs="+", metavar="URL")
@@ -44,24 +46,14 @@ def add_commands(commands: Commands) -> None:
 
 
 def _add(profile: Profile, args: argparse.Namespace) -> int:
-    from newsfilter_app.sources.feeds.addresses import without_password
-    from newsfilter_app.sync.accounts.feeds.subscriptions import PasswordNeededError, subscribe
 
     if args.password_command and not args.user:
         raise UsageError("--password-command needs --user")
     password = _ask_password(args.user) if args.user and not args.password_command else ""
-    added = []
+    credentials, added = Credentials(args.user, password, args.password_command), []
     for url in args.urls:
         try:
-            source = subscribe(
-                profile,
-                url,
-                args.folder,
-                args.user,
-                password,
-                password_command=args.password_command,
-            )
-            added.append(source)
+            added.append(subscribe(profile, url, args.folder, credentials))
         except SourceError as error:
             hint = " Log in with --user." if isinstance(error, PasswordNeededError) else ""
             print_message(
@@ -81,13 +73,11 @@ def _ask_password(user: str) -> str:
 
 def _list(profile: Profile, args: argparse.Namespace) -> None:
     with open_store(profile.store_path) as db:
-        listed = sources.listed(db, SourceKind.FEED)
+        listed = sources.listed(db, FEEDS)
     print_result(args, list(map(_as_json, listed)), map(_as_text, listed))
 
 
 def _remove(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sources.feeds.addresses import parse_address
-    from newsfilter_app.sync.accounts.feeds.subscriptions import unsubscribe
 
     address = parse_address(args.url)
     with open_store(profile.store_path) as db:
@@ -97,34 +87,29 @@ def _remove(profile: Profile, args: argparse.Namespace) -> None:
         if source_id is None:
             raise SourceError(f"There is no feed at {address.url}. See `newsfilter feeds list`.")
         source = sources.get(db, source_id)
-    unsubscribe(profile, source_id)
+    unsubscribe(profile, [source_id])
     print_result(args, _as_json(source), [f"Unsubscribed from {source.title}"])
 
 
 def _import(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.accounts.feeds.subscriptions import import_opml
 
-    with open_store(profile.store_path) as db:
-        imported = import_opml(db, args.file)
+    imported = import_opml(profile, args.file)
     for note in imported.notes:
         print_message(note)
     print_result(
         args,
         {"added": imported.added, "already_there": imported.already_there},
-        [f"Feeds added: {imported.added}. Already there: {imported.already_there}."],
+        [imported.summary],
     )
 
 
 def _export(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sync.accounts.feeds.subscriptions import export_opml
 
-    with open_store(profile.store_path) as db:
-        opml = export_opml(db)
     if args.file:
-        profile.refuse_inside(args.file)
-        args.file.write_text(opml, encoding="utf-8")
+        export_opml(profile, args.file)
         print_result(args, {"file": str(args.file)}, [])
     else:
+        opml = as_opml(profile)
         # In ASCII it is right whatever encoding the terminal or a redirection has.
         print_result(
             args, {"opml": opml}, opml.encode("ascii", "xmlcharrefreplace").decode().splitlines()

@@ -3,56 +3,72 @@
 import argparse
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from newsfilter_app.actions import items as actions
 from newsfilter_app.cli.command import (
-    Commands,
     UsageError,
-    add_command,
     print_result,
+    run_with,
     whole_number,
 )
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.profile.settings import load_settings
-from newsfilter_app.records.ratings import Rating, RatingContext, Verdict
-from newsfilter_app.store import items, ratings
+from newsfilter_app.ranking.filtering import FilterResult
+from newsfilter_app.ranking.ranker import Ranker
+from newsfilter_app.records.ratings import Verdict
+from newsfilter_app.sources.html import to_html, to_text
+from newsfilter_app.store import items, ratings, versions
 from newsfilter_app.store.database import Database, open_store, transaction
-
-if TYPE_CHECKING:
-    from newsfilter_app.ranking.ranker import Ranker
-    from newsfilter_app.timeline.arrange import FilterResult
+from newsfilter_app.timeline.rows import rows_of
+from newsfilter_app.timeline.sidebar import entry_named
+from newsfilter_app.timeline.views import EVERY_ITEM, SIDEBAR_VIEWS, UNRATED, Order, Query
 
 _VERDICTS = {"up": Verdict.UP, "down": Verdict.DOWN, "clear": None}
 _MARKS = {
-    "read": (items.set_read, True),
-    "unread": (items.set_read, False),
-    "star": (items.set_starred, True),
-    "unstar": (items.set_starred, False),
+    "read": (actions.mark_read, True),
+    "unread": (actions.mark_read, False),
+    "star": (actions.star, True),
+    "unstar": (actions.star, False),
 }
+_ORDERS = (Order.BEST, Order.DATE, Order.SCORE)
 
 
-def add_commands(commands: Commands) -> None:
-    parser = add_command(commands, "list", _list, "list unread, unrated items, best first")
+def declare_list(parser: argparse.ArgumentParser) -> None:
+    add = run_with(parser, _list).add_argument
+    add("--limit", type=whole_number, metavar="N", help="0 for all (default: 30; all with --json)")
+    views = ", ".join(view.key for view in SIDEBAR_VIEWS)
+    add("--view", metavar="NAME", help=f"{views}; or a folder, source or account by its title")
+    add("--order", choices=[*map(str, _ORDERS)], help="default: as in the window")
+    add("--search", metavar="TEXT", help='words and "phrases" that must all occur')
+    add("--all", action="store_true", help="also read, rated and muted items, and every duplicate")
+
+
+def declare_show(parser: argparse.ArgumentParser) -> None:
+    run_with(parser, _show).add_argument("id", type=whole_number, metavar="ID")
     parser.add_argument(
-        "--limit", type=whole_number, metavar="N", help="0 for all (default: 30; all with --json)"
-    )
-    parser.add_argument("--order", choices=("best", "date"), default="best")
-    parser.add_argument("--search", metavar="TEXT", help='words and "phrases" that must all occur')
-    parser.add_argument(
-        "--all", action="store_true", help="also read, rated and muted items, and every duplicate"
+        "--version", type=whole_number, metavar="N", help="another stored text of the item"
     )
 
-    parser = add_command(commands, "show", _show, "show one item, and why it scores as it does")
-    parser.add_argument("id", type=whole_number, metavar="ID")
 
-    parser = add_command(commands, "tray", _tray, "list what the filter would like you to rate")
-    parser.add_argument("--size", type=whole_number, metavar="N", help="ask for exactly N items")
+def declare_tray(parser: argparse.ArgumentParser) -> None:
+    run_with(parser, _tray).add_argument(
+        "--size", type=whole_number, metavar="N", help="ask for exactly N items"
+    )
 
-    _add_id_lists(add_command(commands, "rate", _rate, "store ratings, all or none"), [*_VERDICTS])
-    _add_id_lists(add_command(commands, "mark", _mark, "mark items read or starred"), [*_MARKS])
-    add_command(commands, "status", _status, "count items and ratings; list changes of interest")
+
+def declare_rate(parser: argparse.ArgumentParser) -> None:
+    _add_id_lists(run_with(parser, _rate), [*_VERDICTS])
+
+
+def declare_mark(parser: argparse.ArgumentParser) -> None:
+    _add_id_lists(run_with(parser, _mark), [*_MARKS])
+
+
+def declare_status(parser: argparse.ArgumentParser) -> None:
+    run_with(parser, _status)
 
 
 def _add_id_lists(parser: argparse.ArgumentParser, options: list[str]) -> None:
@@ -63,30 +79,32 @@ def _add_id_lists(parser: argparse.ArgumentParser, options: list[str]) -> None:
 
 
 def _list(profile: Profile, args: argparse.Namespace) -> None:
-    import numpy as np
-
-    from newsfilter_app.store.listing import matching
-
     with open_store(profile.store_path) as db:
-        _, filtered = judge(profile, db)
-        ids = filtered.catalogue.ids
-        # The space says that the last word is whole.
-        shown = np.isin(ids, matching(db, f"{args.search} ") if args.search else ids)
-        if args.all:
-            chosen = np.flatnonzero(shown)
-        else:
-            waiting = filtered.pending & ~filtered.catalogue.liked & ~filtered.muted
-            chosen = filtered.one_per_story(shown & waiting)
+        query = (
+            entry_named(db, args.view).query
+            if args.view
+            else Query.of(EVERY_ITEM if args.all else UNRATED)
+        )
+        query = replace(
+            query,
+            order=Order(args.order or query.order),
+            unread_only=query.unread_only and not args.all,
+            search=f"{args.search} " if args.search else "",  # the space ends the last word
+        )
+        filtered = filter_now(profile, db)
         limit = args.limit if args.limit is not None else 0 if args.json else 30
-        best = ids[filtered.ordered(chosen, args.order == "date")][: limit or None]
-        listed = describe_items(db, filtered, best.tolist())
+        listed = describe_items(
+            db, filtered, rows_of(db, filtered, query).ids[: limit or None].tolist()
+        )
     print_result(args, listed, map(item_line, listed))
 
 
 def _show(profile: Profile, args: argparse.Namespace) -> None:
     with open_store(profile.store_path) as db:
-        body = items.body(db, items.get(db, args.id).id)
-        ranker, filtered = judge(profile, db)
+        body = versions.body(db, items.get(db, args.id).id)
+        shown = body.version(args.version) if args.version else body.shown
+        text = body.text if shown is body.shown else to_text(shown.markup)
+        filtered = (ranker := Ranker(db)).filter(load_settings(profile), datetime.now(UTC))
         [item] = describe_items(db, filtered, [args.id])
         reasons = ranker.explain(args.id).reasons
 
@@ -95,12 +113,21 @@ def _show(profile: Profile, args: argparse.Namespace) -> None:
         yield f"{item['source']}, {item['published']:%Y-%m-%d %H:%M} UTC  {item['link']}".strip()
         if reasons:
             yield "Why: " + ", ".join(f"{r.term} {r.weight:+.2f}" for r in reasons)
-        yield f"\n{body.text}"
+        yield from (f"Warning: {warning.in_words}" for warning in item["warnings"])
+        for other in body.versions:
+            if other is not shown:
+                yield f"{other.name}: --version {other.number}"
+        yield f"\n{text}"
         yield from (f"Enclosure: {enclosure.url}" for enclosure in body.enclosures)
 
     extras = {
-        "text": body.text,
-        "html": body.html,
+        "text": text,
+        "html": to_html(shown.markup),
+        "versions": [
+            {"number": v.number, "name": v.name, "text": to_text(v.markup)}
+            for v in body.versions
+            if v is not shown
+        ],
         "enclosures": [*map(asdict, body.enclosures)],
         "reasons": [*map(asdict, reasons)],
     }
@@ -109,7 +136,7 @@ def _show(profile: Profile, args: argparse.Namespace) -> None:
 
 def _tray(profile: Profile, args: argparse.Namespace) -> None:
     with open_store(profile.store_path) as db:
-        _, filtered = judge(profile, db, args.size)
+        filtered = filter_now(profile, db, args.size)
         because = {question.item_id: question.asked_because for question in filtered.ranking.tray}
         asked = [
             item | {"asked_because": because[item["id"]]}
@@ -127,22 +154,10 @@ def _rate(profile: Profile, args: argparse.Namespace) -> None:
     if not verdicts:
         raise UsageError("name at least one item with --up, --down or --clear")
     with open_store(profile.store_path) as db:
-        ranking, now = judge(profile, db)[1].ranking, datetime.now(UTC)
-        asked = {question.item_id: question.context for question in ranking.tray}
-        # By id, since all the ups followed by all the downs would look like a change of heart.
-        given = [
-            Rating(
-                id_,
-                verdicts[id_],
-                now,
-                ranking.prediction(id_),
-                asked.get(id_, RatingContext.BROWSING),
-            )
-            for id_ in sorted(verdicts)
-        ]
-        ratings.record(db, given)
-        judge(profile, db)  # retrains, so that the next list need not
-    print_result(args, {"rated": len(given)}, [f"Stored {len(given)}."])
+        ranker, settings = Ranker(db), load_settings(profile)
+        rated = actions.rate(db, verdicts, ranker.rank(settings, datetime.now(UTC))).result
+        ranker.rank(settings, datetime.now(UTC))  # retrains, so that the next list need not
+    print_result(args, {"rated": rated}, [f"Stored {rated}."])
 
 
 def _mark(profile: Profile, args: argparse.Namespace) -> None:
@@ -152,17 +167,15 @@ def _mark(profile: Profile, args: argparse.Namespace) -> None:
         raise UsageError(f"item {item_id} is given two opposite marks")
     changed = 0
     with open_store(profile.store_path) as db, transaction(db):
-        for option, (set_flag, value) in _MARKS.items():
+        for option, (mark, value) in _MARKS.items():
             ids = [items.get(db, item_id).id for item_id in getattr(args, option)]
-            if set_flag is items.set_read:
-                ids = items.with_their_stories(db, ids)
-            changed += len(set_flag(db, ids, value))
+            changed += mark(db, ids, value).result
     print_result(args, {"changed": changed}, [f"Changed {changed}."])
 
 
 def _status(profile: Profile, args: argparse.Namespace) -> None:
     with open_store(profile.store_path) as db:
-        ranking = judge(profile, db)[1].ranking
+        ranking = Ranker(db).rank(load_settings(profile), datetime.now(UTC))
         counts = {"items": items.count(db), "ratings": ratings.count(db), "window": ranking.window}
     lines = [
         f"Profile: {profile.folder}",
@@ -176,20 +189,12 @@ def _status(profile: Profile, args: argparse.Namespace) -> None:
     print_result(args, counts | {"interest_changes": [*map(asdict, ranking.changes)]}, lines)
 
 
-def judge(
-    profile: Profile, db: Database, tray_size: int | None = None
-) -> tuple["Ranker", "FilterResult"]:
-    from newsfilter_app.ranking.ranker import Ranker
-    from newsfilter_app.store.listing import catalogue
-    from newsfilter_app.timeline.arrange import FilterResult
-
-    ranker, now = Ranker(db), datetime.now(UTC)
-    ranking = ranker.rank(load_settings(profile), now, tray_size)
-    return ranker, FilterResult(catalogue(db, now), ranking)
+def filter_now(profile: Profile, db: Database, tray_size: int | None = None) -> FilterResult:
+    return Ranker(db).filter(load_settings(profile), datetime.now(UTC), tray_size)
 
 
 def describe_items(
-    db: Database, filtered: "FilterResult", item_ids: Sequence[int]
+    db: Database, filtered: FilterResult, item_ids: Sequence[int]
 ) -> list[dict[str, Any]]:
     """Items as every command's JSON gives them. The score is 0 while there is no model."""
     listed = items.get_many(db, item_ids)
@@ -200,19 +205,22 @@ def describe_items(
             "title": item.title,
             "link": item.link,
             "source": item.source,
+            "author": item.author or None,
             "published": item.published,
             "score": 0.0 if math.isnan(score) else round(score, 6),
-            "wanted": wanted,
+            "wanted": bool(filtered.wanted[row]),
+            "hidden": bool(filtered.hidden[row]),
+            "person": bool(filtered.person[row]),
+            "warnings": item.warnings,
             "rating": item.rating,
             "read": item.read,
             "starred": item.starred,
         }
-        for item, score, wanted in zip(
-            listed, filtered.scores[rows].tolist(), filtered.wanted[rows].tolist(), strict=True
-        )
+        for item, row, score in zip(listed, rows, filtered.scores[rows].tolist(), strict=True)
     ]
 
 
 def item_line(item: dict[str, Any]) -> str:
     score = f"{item['score']:+.2f}" if item["score"] else ""
-    return f"{item['id']:>7} {score:>5}  {item['title']}  ({item['source']})"
+    marks = "".join(f" [{mark}]" for mark in (*item["warnings"], *["hidden"] * item["hidden"]))
+    return f"{item['id']:>7} {score:>5}  {item['title']}  ({item['source']}){marks}"

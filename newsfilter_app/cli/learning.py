@@ -1,33 +1,34 @@
 """The commands for exporting ratings, and for seeing and steering what the filter has learned."""
 
 import argparse
-import io
 from dataclasses import asdict
-from datetime import UTC, datetime
 from pathlib import Path
 
+from newsfilter_app.actions import export
+from newsfilter_app.actions.interests import forget, set_undone
 from newsfilter_app.cli.command import (
-    Commands,
     UsageError,
+    add_actions,
     add_command,
-    add_group,
     print_result,
     whole_number,
 )
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.ranking import export
+from newsfilter_app.ranking.gather_insights import gather
 from newsfilter_app.store import interests
 from newsfilter_app.store.database import open_store
 
 
-def add_commands(commands: Commands) -> None:
-    ratings = add_group(commands, "ratings", "take your ratings elsewhere")
+def declare_ratings(parser: argparse.ArgumentParser) -> None:
+    ratings = add_actions(parser)
     parser = add_command(ratings, "export", _export, "write every rating as CSV or JSON Lines")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="default: print them")
     parser.add_argument("--format", choices=export.FORMATS, help="default: by FILE's name, or csv")
 
-    actions = add_group(commands, "interests", "see or reset what the filter has learned")
+
+def declare_interests(parser: argparse.ArgumentParser) -> None:
+    actions = add_actions(parser)
     add_command(actions, "show", _show, "show what you like, and how often the filter is right")
     add_command(actions, "forget", _forget, "start afresh; your ratings stay stored")
     parser = add_command(actions, "undo", _undo, "undo a forgetting, or a noticed change")
@@ -39,18 +40,16 @@ def add_commands(commands: Commands) -> None:
 def _export(profile: Profile, args: argparse.Namespace) -> None:
     if args.json and not args.file:
         raise UsageError("--json needs a FILE; for JSON Lines use --format jsonl")
-    with open_store(profile.store_path) as db:
-        if args.file:
-            profile.refuse_inside(args.file)
-            count = export.save_ratings(db, args.file, args.format)
-            print_result(args, {"exported": count}, [f"Wrote {count:,} ratings to {args.file}."])
-        else:
-            export.write_ratings(db, text := io.StringIO(), args.format or "csv")
-            print_result(args, None, [text.getvalue().rstrip("\r\n")])
+    if args.file:
+        count = export.export_ratings(profile, args.file, args.format)
+        print_result(args, {"exported": count}, [f"Wrote {count:,} ratings to {args.file}."])
+    else:
+        with open_store(profile.store_path) as db:
+            text, _ = export.ratings_as_text(db, args.format or "csv")
+        print_result(args, None, [text.rstrip("\r\n")])
 
 
 def _show(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.ranking.insights import gather
 
     found = gather(profile.store_path)
     unloved = [source.title for source in found.never_liked]
@@ -72,7 +71,7 @@ def _show(profile: Profile, args: argparse.Namespace) -> None:
 
 def _forget(profile: Profile, args: argparse.Namespace) -> None:
     with open_store(profile.store_path) as db:
-        change_id = interests.forget(db, datetime.now(UTC))
+        change_id = forget(db).result
     done = "The filter starts afresh. `newsfilter interests undo` brings back what it knew."
     print_result(args, {"id": change_id}, [done])
 
@@ -83,5 +82,5 @@ def _undo(profile: Profile, args: argparse.Namespace) -> None:
         if not standing:
             which = "no change" if args.id is None else f"no change {args.id}"
             raise NewsfilterError(f"There is {which} of interest to undo.")
-        interests.set_undone(db, standing[-1].id, True)
+        set_undone(db, standing[-1].id, True)
     print_result(args, {"id": standing[-1].id}, ["Your earlier ratings count again."])

@@ -1,36 +1,35 @@
-"""The `mail` commands. Those for accounts are in `mail_accounts`."""
+"""The `mail` commands. Those for accounts are in `mail_setup`."""
 
 import argparse
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from newsfilter_app.cli import mail_accounts
+from newsfilter_app.actions import filing
+from newsfilter_app.actions.attachments import save_in
 from newsfilter_app.cli.command import (
-    Commands,
+    add_actions,
     add_command,
-    add_group,
     print_message,
     print_result,
     whole_number,
 )
-from newsfilter_app.cli.items import describe_items, item_line, judge
+from newsfilter_app.cli.items import describe_items, filter_now, item_line
+from newsfilter_app.cli.mail_setup import NO_ACCOUNTS, add_commands, named
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.profile.settings import load_settings
+from newsfilter_app.records.sync import Failure
+from newsfilter_app.sources.mail.files import safe_name
 from newsfilter_app.sources.mail.folders import Folder
 from newsfilter_app.store import items
 from newsfilter_app.store.database import open_store
-from newsfilter_app.store.mail import accounts, attachments, people, runs
-
-if TYPE_CHECKING:
-    from newsfilter_app.sync.tally import Failure
+from newsfilter_app.store.mail import attachments, mail_accounts, people, runs
+from newsfilter_app.sync.accounts.imap.filing import check_folder, to_file
 
 
-def add_commands(commands: Commands) -> None:
-    group = add_group(commands, "mail", "add mail accounts, and file unwanted mail")
-    mail_accounts.add_commands(group)
+def declare_mail(parser: argparse.ArgumentParser) -> None:
+    group = add_actions(parser)
+    add_commands(group)
 
     parser = add_command(group, "file", _file, "list the mail that filing would move, or move it")
     parser.add_argument("--to", required=True, metavar="FOLDER")
@@ -47,24 +46,23 @@ def add_commands(commands: Commands) -> None:
 
 
 def _file(profile: Profile, args: argparse.Namespace) -> int:
-    from newsfilter_app.sync.accounts.imap import filing
 
     with open_store(profile.store_path) as db:
-        chosen = [mail_accounts.named(db, args.account)] if args.account else accounts.listed(db)
+        chosen = [named(db, args.account)] if args.account else mail_accounts.listed(db)
         if not chosen:
-            raise NewsfilterError(mail_accounts.NO_ACCOUNTS)
+            raise NewsfilterError(NO_ACCOUNTS)
         for account in chosen:
-            filing.check_folder(account, Folder(args.to))
+            check_folder(account, Folder(args.to))
             if not people.count(db, account.id):
                 print_message(
                     f"{account.name}: no sent mail was found, so nobody is protected as someone "
                     "you write to. `mail set --sent-folder NAME` names its folder."
                 )
-        _, filtered = judge(profile, db)
-        plan = {one.id: filing.sure_unwanted(db, filtered.ranking, one.id) for one in chosen}
+        filtered = filter_now(profile, db)
+        plan = {one.id: to_file(db, filtered, one.id) for one in chosen}
         outcome = filing.FilingResult(tuple(item_id for ids in plan.values() for item_id in ids))
         if args.apply:
-            outcome = filing.file_mail(profile, load_settings(profile), args.to, plan)
+            outcome = filing.file_mail(profile, args.to, plan)
         listed = describe_items(db, filtered, outcome.moved)
     print_result(args, listed, map(item_line, listed))
     if args.apply:
@@ -79,11 +77,10 @@ def _file(profile: Profile, args: argparse.Namespace) -> int:
 
 
 def _unfile(profile: Profile, args: argparse.Namespace) -> int:
-    from newsfilter_app.sync.accounts.imap import filing
 
-    outcome = filing.unfile(profile, load_settings(profile), args.run)
+    outcome = filing.unfile(profile, args.run)
     with open_store(profile.store_path) as db:
-        listed = describe_items(db, judge(profile, db)[1], outcome.moved) if outcome.moved else []
+        listed = describe_items(db, filter_now(profile, db), outcome.moved) if outcome.moved else []
     print_result(args, listed, map(item_line, listed))
     has_news = listed or outcome.failed
     print_message(f"Moved {len(listed):,} back." if has_news else "There is nothing to move back.")
@@ -103,8 +100,6 @@ def _log(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _attachments(profile: Profile, args: argparse.Namespace) -> None:
-    from newsfilter_app.sources.mail.files import safe_name
-    from newsfilter_app.sync.accounts.imap.attachments import save_in
 
     with open_store(profile.store_path) as db:
         listed = attachments.listed(db, items.get(db, args.id).id)
@@ -119,7 +114,7 @@ def _attachments(profile: Profile, args: argparse.Namespace) -> None:
     print_result(args, described, lines)
 
 
-def _report(failures: Sequence["Failure"]) -> int:
+def _report(failures: Sequence[Failure]) -> int:
     for failure in failures:
         print_message(f"newsfilter: {failure.source}: {failure.error}")
     return 1 if failures else 0

@@ -5,18 +5,51 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
 from newsfilter_app import __version__
-from newsfilter_app.cli import backup, feeds, items, learning, mail, rules, simulate, sync
 from newsfilter_app.cli.command import UsageError, print_message, print_result
-from newsfilter_app.errors import NewsfilterError, describe
+from newsfilter_app.errors import NewsfilterError, again_if_repaired, describe
 from newsfilter_app.profile.folders import DEFAULT_PROFILE, Profile
 from newsfilter_app.profile.logs import log_to_file
 
 # Is given the profile, and whether the demo is wanted. Returns the exit status.
 OpenWindow = Callable[[Profile, bool], int]
 _INTERRUPTED = 130
+
+# The module of `cli` that declares each command, in a function named `declare_COMMAND`.
+COMMANDS = {
+    "feeds": ("feeds", "add, list and remove feeds"),
+    "mail": ("mail", "add mail accounts, and file unwanted mail"),
+    "sync": ("sync", "fetch every source now"),
+    "list": ("items", "list unread, unrated items, best first, or any view of the window"),
+    "show": ("items", "show one item, and why it scores as it does"),
+    "tray": ("items", "list what the filter would like you to rate"),
+    "rate": ("items", "store ratings, all or none"),
+    "mark": ("items", "mark items read or starred"),
+    "status": ("items", "count items and ratings; list changes of interest"),
+    "rules": ("rules", "mute, or always show, a word, source or sender"),
+    "ratings": ("learning", "take your ratings elsewhere"),
+    "interests": ("learning", "see or reset what the filter has learned"),
+    "backup": ("backup", "save the whole profile, without secrets, in one file"),
+    "restore": ("backup", "replace the profile with a backup"),
+    "approve": ("backup", "see the password commands of a restored backup, and let them run"),
+    "simulate": ("simulate", "replay a labelled stream through several methods"),
+}
+
+
+class _CommandParser(argparse.ArgumentParser):
+    """Gets its options when its command is chosen, so no command waits for another's imports."""
+
+    declared_by = ""
+
+    def parse_known_args(self, *arguments: Any, **keywords: Any) -> Any:
+        if self.declared_by:
+            resolve_name(self.declared_by)(self)
+        return super().parse_known_args(*arguments, **keywords)
 
 
 def build_parser(open_window: OpenWindow) -> argparse.ArgumentParser:
@@ -34,11 +67,12 @@ def build_parser(open_window: OpenWindow) -> argparse.ArgumentParser:
         help="a separate set of sources and ratings",
     )
     parser.set_defaults(handler=lambda profile, _: open_window(profile, False), parser=parser)
-    commands = parser.add_subparsers(metavar="COMMAND")
+    commands = parser.add_subparsers(metavar="COMMAND", parser_class=_CommandParser)
     demo = commands.add_parser("demo", help="try the window on made-up items, offline")
     demo.set_defaults(handler=lambda profile, _: open_window(profile, True))
-    for group in (feeds, mail, sync, items, rules, learning, backup, simulate):
-        group.add_commands(commands)
+    for name, (module, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.declared_by = f"{__package__}.{module}:declare_{name}"
     return parser
 
 
@@ -53,7 +87,7 @@ def run(argv: Sequence[str] | None, open_window: OpenWindow) -> int:
         args.parser.error(str(error))
     log_to_file(profile.log_path)
     try:
-        status: int | None = args.handler(profile, args)
+        status: int | None = again_if_repaired(partial(args.handler, profile, args))
         sys.stdout.flush()
     except UsageError as error:
         args.parser.error(str(error))

@@ -4,7 +4,13 @@ import argparse
 from dataclasses import asdict
 from datetime import UTC, date, datetime, time
 
-from newsfilter_app.cli.command import Commands, add_command, add_group, print_result, whole_number
+from newsfilter_app.actions.rules import add_rule, remove_rule
+from newsfilter_app.cli.command import (
+    add_actions,
+    add_command,
+    print_result,
+    whole_number,
+)
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.records.rules import RuleTarget
@@ -12,15 +18,15 @@ from newsfilter_app.store import rules, sources
 from newsfilter_app.store.database import Database, open_store
 
 
-def add_commands(commands: Commands) -> None:
-    actions = add_group(commands, "rules", "mute, or always show, a word, source or sender")
+def declare_rules(parser: argparse.ArgumentParser) -> None:
+    actions = add_actions(parser)
     for name, summary in (("mute", "hide matching items"), ("show", "always show matching items")):
         parser = add_command(actions, name, _add, summary)
         parser.set_defaults(mutes=name == "mute")
         target = parser.add_mutually_exclusive_group(required=True)
         target.add_argument("--word", help="a word or phrase")
         target.add_argument("--source", help="a source's title or address")
-        target.add_argument("--sender", help="a mail address, or an author's name")
+        target.add_argument("--sender", help="a mail address, an @domain, or an author's name")
         parser.add_argument("--until", type=_future_day, metavar="YYYY-MM-DD")
     add_command(actions, "list", _list, "list the rules in force")
     parser = add_command(actions, "remove", _remove, "remove a rule")
@@ -43,7 +49,7 @@ def _add(profile: Profile, args: argparse.Namespace) -> None:
         value = (
             _source_id(db, args.source) if target is RuleTarget.SOURCE else getattr(args, target)
         )
-        rule_id = rules.add(db, args.mutes, target, value, args.until)
+        rule_id = add_rule(db, args.mutes, target, value, args.until).result
     print_result(args, {"id": rule_id}, [f"Added rule {rule_id}."])
 
 
@@ -69,5 +75,5 @@ def _list(profile: Profile, args: argparse.Namespace) -> None:
 
 def _remove(profile: Profile, args: argparse.Namespace) -> None:
     with open_store(profile.store_path) as db:
-        rules.remove(db, args.id)
+        remove_rule(db, args.id)
     print_result(args, {"id": args.id}, [f"Removed rule {args.id}."])

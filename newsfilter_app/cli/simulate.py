@@ -7,33 +7,33 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from tabulate import tabulate
 
 from newsfilter_app.cli.command import (
-    Commands,
     UsageError,
-    add_command,
     print_message,
     print_result,
+    run_with,
     whole_number,
 )
+from newsfilter_app.learn.window_rule import Spread, WindowRule
 from newsfilter_app.profile.folders import Profile
+from newsfilter_app.sim.experiment import Experiment, Progress, Results
 from newsfilter_app.sim.names import LEARNERS, MAX_TRIALS, MEMORIES, METHODS, READERS, SPREADS
+from newsfilter_app.sim.report.figures import as_json
+from newsfilter_app.sim.report.tables import heading, notes, tables
+from newsfilter_app.sim.run import simulate
 from newsfilter_app.sim.scenarios import Scenario, bundled_names, load_scenario
-
-if TYPE_CHECKING:
-    from newsfilter_app.sim.experiment import Experiment, Progress, Results
 
 _RULE_OPTIONS = ("alpha", "beta", "gamma", "error")
 _OPTIONS_1998 = ("learner", "memory", "qrels", "sweep", *_RULE_OPTIONS)
 _OPTIONS_2010 = ("method", "labels", "wrong", "first", "batch_size")
 
 
-def add_commands(commands: Commands) -> None:
-    parser = add_command(
-        commands, "simulate", _simulate, "replay a labelled stream through several methods"
-    )
-    add = parser.add_argument
+def declare_simulate(parser: argparse.ArgumentParser) -> None:
+    add = run_with(parser, _simulate).add_argument
     add("scenario", metavar="SCENARIO", help=f"{', '.join(bundled_names())}, or a .toml file")
     add("--corpus", type=Path, metavar="PATH", help="an archive, a folder, or the stream's file")
     add("--download", action="store_true", help="fetch the corpus from its publisher, once")
@@ -65,20 +65,15 @@ def _simulate(profile: Profile, args: argparse.Namespace) -> None:
     if args.out:  # better to fail now than after the run
         args.out.mkdir(parents=True, exist_ok=True)
 
-    from newsfilter_app.sim.report.figures import as_json
-    from newsfilter_app.sim.run import simulate
-
     results = simulate(experiment, profile, _ProgressLines())
     print_result(args, as_json(results), _lines(results))
     if args.out:
-        from newsfilter_app.sim.report.files import write_report
+        from newsfilter_app.sim.report.files import write_report  # matplotlib is slow to import
 
         print_message(f"Wrote {write_report(results, args.out)}")
 
 
-def _experiment(args: argparse.Namespace) -> "Experiment":
-    from newsfilter_app.learn.window_rule import Spread, WindowRule
-    from newsfilter_app.sim.experiment import Experiment
+def _experiment(args: argparse.Namespace) -> Experiment:
 
     if args.scenario not in bundled_names() and not args.scenario.lower().endswith(".toml"):
         raise UsageError(
@@ -126,10 +121,7 @@ def _check_options(args: argparse.Namespace, scenario: Scenario) -> None:
         raise UsageError(f"--trials may be {MAX_TRIALS} at most")
 
 
-def _lines(results: "Results") -> Iterator[str]:
-    from tabulate import tabulate
-
-    from newsfilter_app.sim.report.tables import heading, notes, tables
+def _lines(results: Results) -> Iterator[str]:
 
     yield heading(results.experiment)
     yield results.experiment.scenario.summary
@@ -147,7 +139,7 @@ class _ProgressLines:
     def __init__(self) -> None:
         self._last: tuple[str, int] | None = None
 
-    def __call__(self, progress: "Progress") -> None:
+    def __call__(self, progress: Progress) -> None:
         percent = 100 * progress.done // max(progress.total, 1)
         text = f"{progress.activity}: {percent}%" if progress.total else progress.activity
         if progress.total and percent < 100 and sys.stderr.isatty():

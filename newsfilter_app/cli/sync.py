@@ -4,27 +4,31 @@ import argparse
 import signal
 import time
 from contextlib import closing, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NoReturn
 
-from newsfilter_app.cli.command import Commands, add_command, print_message, print_result
+from newsfilter_app.cli.command import (
+    print_message,
+    print_result,
+    run_with,
+)
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.sync.tally import SyncProgress
+from newsfilter_app.records.sync import SyncProgress
+from newsfilter_app.sync.run import sync
+from newsfilter_app.sync.watch import keep_syncing
 
 
 class _Stopped(KeyboardInterrupt):
     """A plain one that passed through `exec`, as in an import, spoils Python's exit status."""
 
 
-def add_commands(commands: Commands) -> None:
-    parser = add_command(commands, "sync", _sync, "fetch every source now")
-    parser.add_argument(
+def declare_sync(parser: argparse.ArgumentParser) -> None:
+    run_with(parser, _sync).add_argument(
         "--watch", action="store_true", help="keep fetching, and filing mail, until interrupted"
     )
 
 
 def _sync(profile: Profile, args: argparse.Namespace) -> int:
-    from newsfilter_app.sync.run import sync
 
     if args.watch:
         done = _watch(profile)
@@ -32,22 +36,21 @@ def _sync(profile: Profile, args: argparse.Namespace) -> int:
         done = sync(profile)
         _print_failures(done)
     result = {"new": done.new, "failed": [*map(asdict, done.failed)]}
-    print_result(args, result, [done.summary])
+    print_result(args, result | ({"deleted": done.deleted} if done.deleted else {}), [done.summary])
     return 1 if done.failed else 0
 
 
 def _watch(profile: Profile) -> SyncProgress:
     """Returns all that was new, and what failed in the last sync."""
-    from newsfilter_app.sync.watch import keep_syncing
 
     for request in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request, _stop)
     total = SyncProgress()
     with suppress(_Stopped), closing(keep_syncing(profile)) as syncs:
         for done in syncs:
-            total = SyncProgress(new=total.new + done.new, failed=done.failed)
+            total = replace(total + done, failed=done.failed)
             _print_failures(done)
-            if done.sources:
+            if done.sources or done.deleted:
                 print_message(
                     f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {done.summary}"
                 )

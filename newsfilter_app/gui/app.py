@@ -8,16 +8,18 @@ from signal import SIGINT, SIGTERM, signal
 from tempfile import TemporaryDirectory
 from types import TracebackType
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from newsfilter_app.errors import NewsfilterError, describe
+from newsfilter_app.gui import second_launch
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.theme import apply_theme
 from newsfilter_app.gui.widgets import alert, icon
 from newsfilter_app.gui.window import MainWindow
 from newsfilter_app.profile.folders import DEFAULT_PROFILE, Profile
 from newsfilter_app.profile.locks import WindowOpenError, only_window
+from newsfilter_app.sync.accounts import demo
 
 # The open windows, which Qt does not keep alive, and what each must let go of when it closes.
 _held_by: dict[MainWindow, ExitStack] = {}
@@ -33,7 +35,8 @@ def run(profile: Profile, *, demo: bool) -> int:
     try:
         window = open_demo(app, profile) if demo else open_window(app, profile)
     except WindowOpenError as error:
-        _knocker(profile).touch()
+        if not second_launch.call_window(profile):
+            raise
         raise NewsfilterError(f"{error} It has been brought to the front.") from None
     except (NewsfilterError, OSError) as error:
         _tell_desktop_user(app, describe(error))
@@ -51,8 +54,6 @@ def open_window(app: QApplication, profile: Profile) -> MainWindow:
 
 
 def open_demo(app: QApplication, beside: Profile) -> MainWindow:
-    from newsfilter_app import demo
-
     held = ExitStack()
     folder = held.enter_context(TemporaryDirectory(prefix="newsfilter-demo-"))
     demo.fill(profile := Profile("demo", Path(folder), beside.cache_root))
@@ -70,22 +71,9 @@ def _open(app: QApplication, profile: Profile, title: str, held: ExitStack) -> M
         _held_by[window] = held.pop_all()
     window.closed.connect(lambda: _held_by.pop(window).close())
     window.demo_requested.connect(lambda: open_demo(app, profile))
-    opened.poll.timeout.connect(partial(_answer_knock, window))
+    second_launch.answer_calls(window, profile)
     window.show()
     return window
-
-
-def _knocker(profile: Profile) -> Path:
-    """A second launch leaves this file, which asks the open window to come forward."""
-    return profile.folder / "knock"
-
-
-def _answer_knock(window: MainWindow) -> None:
-    if (knock := _knocker(window.opened.profile)).exists():
-        knock.unlink(missing_ok=True)
-        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
-        window.raise_()
-        window.activateWindow()
 
 
 def _tell_desktop_user(app: QApplication, message: str) -> None:

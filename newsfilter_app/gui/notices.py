@@ -1,15 +1,16 @@
-"""Quiet strips above the reader: a change of interest, a refused password, and what went wrong."""
+"""Quiet strips above the reader: a change of interest, a sign-in, and what went wrong."""
 
 from collections.abc import Callable, Iterable
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from newsfilter_app.actions import approvals
+from newsfilter_app.actions.interests import set_undone
 from newsfilter_app.gui.live.open_profile import OpenProfile
-from newsfilter_app.gui.widgets import button, label, row
+from newsfilter_app.gui.widgets import button, confirm, label, row
 from newsfilter_app.ranking.results import InterestChange
 from newsfilter_app.store import interests
 from newsfilter_app.timeline.loader import Timeline
-from newsfilter_app.views import triage
 
 
 class _Strip(QFrame):
@@ -36,23 +37,49 @@ class ProblemStrip(_Strip):
 class SignInStrip(_Strip):
     """Not a dialog, which would spring up under the keys that the user is pressing."""
 
-    def __init__(self, opened: OpenProfile, sign_in: Callable[[int | None], object]) -> None:
-        sign_in_button = button("Si&gn in…", lambda: sign_in(self._account_id))
+    def __init__(self, opened: OpenProfile, sign_in: Callable[[str], object]) -> None:
+        sign_in_button = button("Si&gn in…", lambda: sign_in(self._account_key))
         super().__init__("", [sign_in_button, button("Late&r", self._put_off)])
-        self._account_id: int | None = None
-        self._put_off_ids: set[int | None] = set()
+        self._account_key = ""
+        self._put_off_keys: set[str] = set()
         opened.loaded.connect(self._on_loaded)
 
     def _on_loaded(self, timeline: Timeline) -> None:
-        refused = {p.account_id: p.title for p in timeline.places if p.password_refused}
-        self._put_off_ids &= refused.keys()
-        self._account_id = next((id_ for id_ in refused if id_ not in self._put_off_ids), None)
-        name = refused.get(self._account_id)
+        refused = {
+            e.account.key: e.title
+            for e in timeline.sidebar
+            if e.account and e.account.needs_sign_in
+        }
+        self._put_off_keys &= refused.keys()
+        self._account_key = next((key for key in refused if key not in self._put_off_keys), "")
+        name = refused.get(self._account_key)
         self.say(f"The server refused the sign-in of {name}. Its mail is on hold." if name else "")
 
     def _put_off(self) -> None:
-        self._put_off_ids.add(self._account_id)
+        self._put_off_keys.add(self._account_key)
         self.hide()
+
+
+class ApprovalStrip(_Strip):
+    """A backup is restored while the window is closed, so it looks only once."""
+
+    def __init__(self, opened: OpenProfile) -> None:
+        super().__init__(
+            "", [button("Re&view…", self._review), button("Not no&w", lambda: self.hide())]
+        )
+        self._opened = opened
+        self._show_waiting()
+
+    def _show_waiting(self) -> None:
+        self._waiting = approvals.waiting(self._opened.profile, self._opened.db)
+        paused = "A source is paused, because its password command came from a backup."
+        self.say(paused if self._waiting else "")
+
+    def _review(self) -> None:
+        for command in self._waiting:
+            if confirm(self, approvals.question(command), "Let it run"):
+                self._opened.edits.write(approvals.approve, self._opened.profile, command)
+        self._opened.edits.after_writing(self._show_waiting)
 
 
 class ChangeStrip(_Strip):
@@ -78,7 +105,7 @@ class ChangeStrip(_Strip):
             self._answered.add(change.id)
             self._opened.edits.write(interests.mark_seen, change.id)
             if not agreed:
-                self._opened.edits.step(triage.keep_interests, change.id)
+                self._opened.edits.step(set_undone, change.id, True)
         self._show_newest()
 
 

@@ -8,6 +8,8 @@ from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import icon
 from newsfilter_app.store import items
 from newsfilter_app.timeline.loader import Timeline
+from newsfilter_app.timeline.rows import in_order, last_of_each_group
+from newsfilter_app.timeline.views import Order
 
 
 class Notifier(QObject):
@@ -27,7 +29,9 @@ class Notifier(QObject):
         if before is None:
             self._newest_judged = int(ids.max(initial=0))
             return
-        arrived = (ids > before) & ~(np.isnan(filtered.scores) & filtered.ranking.has_model)
+        arrived = (ids > before) & (
+            np.isin(ids, filtered.ranking.item_ids) | (not filtered.ranking.has_model)
+        )
         self._newest_judged = int(ids[arrived].max(initial=before))
         sure = (
             arrived
@@ -36,7 +40,7 @@ class Notifier(QObject):
             & (filtered.scores > filtered.ranking.sure_above)
         )
         if self._opened.settings.notify and sure.any():
-            best = ids[filtered.ordered(filtered.one_per_story(sure), by_date=False)]
+            best = ids[in_order(filtered, last_of_each_group(filtered, sure), Order.BEST)]
             for item in items.get_many(self._opened.db, [int(best[0])]):
                 more = f", and {len(best) - 1} more" if len(best) > 1 else ""
                 # The title goes in the heading, because desktops read markup in the body.

@@ -1,4 +1,4 @@
-"""The sidebar: shelves, folders, feeds and accounts with their unread counts, and the pages."""
+"""The sidebar: views, folders, feeds and accounts with their unread counts, and the pages."""
 
 from collections.abc import Iterable
 
@@ -8,21 +8,20 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import icon, tooltip
-from newsfilter_app.timeline.arrange import Shelf
 from newsfilter_app.timeline.loader import Timeline
 from newsfilter_app.timeline.sidebar import SidebarEntry, flattened
+from newsfilter_app.timeline.views import SOURCES
 
 PAGES = {"insights": "Insights", "simulation": "Simulation"}
 _KEY = Qt.ItemDataRole.UserRole
-_UNCOUNTED = (Shelf.STARRED,)
 
 
 class Sidebar(QTreeWidget):
-    chosen = Signal(str)  # the key of a place or a page
+    chosen = Signal(str)  # the key of an entry or a page
 
     def __init__(self) -> None:
         super().__init__()
-        self.places: dict[str, SidebarEntry] = {}
+        self.entries: dict[str, SidebarEntry] = {}
         self.open_folders: set[str] = set()
         self.current_key = ""
         self._tree: tuple[SidebarEntry, ...] = ()
@@ -44,10 +43,10 @@ class Sidebar(QTreeWidget):
         self.itemCollapsed.connect(lambda node: self.open_folders.discard(node.data(0, _KEY)))
 
     def show_timeline(self, timeline: Timeline) -> None:
-        if timeline.places != self._tree:
-            self._rebuild(timeline.places)
-        for key, place in self.places.items():
-            count = 0 if place.view.shelf in _UNCOUNTED else timeline.unread_counts[place.view]
+        if timeline.sidebar != self._tree:
+            self._rebuild(timeline.sidebar)
+        for key in self.entries:
+            count = timeline.unread_counts[key]
             if count != self._counts.get(key):
                 self._counts[key] = count
                 self._show_count(self._nodes[key], count)
@@ -68,8 +67,8 @@ class Sidebar(QTreeWidget):
         following = self.itemBelow if direction > 0 else self.itemAbove
         node = self.currentItem()
         while node := node and following(node):
-            place = self.places.get(key := node.data(0, _KEY))
-            is_source = place and place.view.shelf is Shelf.SOURCES and not node.isExpanded()
+            entry = self.entries.get(key := node.data(0, _KEY))
+            is_source = entry and entry.query.view is SOURCES and not node.isExpanded()
             if is_source and self._counts[key]:
                 self.choose(key)
                 return True
@@ -82,29 +81,29 @@ class Sidebar(QTreeWidget):
                 self._show_count(self._nodes[key], count)
 
     def _rebuild(self, tree: tuple[SidebarEntry, ...]) -> None:
-        self._tree, self.places = tree, {place.key: place for place in flattened(tree)}
+        self._tree, self.entries = tree, {entry.key: entry for entry in flattened(tree)}
         scrolled = self.verticalScrollBar().value()
         with QSignalBlocker(self):
             self.clear()
             self._nodes, self._counts = {}, {}
             root = self.invisibleRootItem()
-            self._add_places(root, (p for p in tree if p.view.shelf is not Shelf.SOURCES))
+            self._add_entries(root, (e for e in tree if e.query.view is not SOURCES))
             for key, title in PAGES.items():
                 self._add_node(root, key, title, key)
             QTreeWidgetItem(root).setFlags(Qt.ItemFlag.NoItemFlags)  # a gap
-            self._add_places(root, (p for p in tree if p.view.shelf is Shelf.SOURCES))
+            self._add_entries(root, (e for e in tree if e.query.view is SOURCES))
         self.mark(self.current_key)
         self.verticalScrollBar().setValue(scrolled)
 
-    def _add_places(self, parent: QTreeWidgetItem, places: Iterable[SidebarEntry]) -> None:
-        for place in places:
-            node = self._add_node(parent, place.key, place.title, place.icon)
-            if place.error:
+    def _add_entries(self, parent: QTreeWidgetItem, entries: Iterable[SidebarEntry]) -> None:
+        for entry in entries:
+            node = self._add_node(parent, entry.key, entry.title, entry.icon)
+            if entry.error:
                 node.setIcon(0, icon("warning"))
-                node.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, place.error)
-            node.setToolTip(0, tooltip(f"{place.title}\n{place.error or ''}".strip()))
-            self._add_places(node, place.children)
-            node.setExpanded(bool(place.children) and place.key in self.open_folders)
+                node.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, entry.error)
+            node.setToolTip(0, tooltip(f"{entry.title}\n{entry.error or ''}".strip()))
+            self._add_entries(node, entry.children)
+            node.setExpanded(bool(entry.children) and entry.key in self.open_folders)
 
     def _add_node(
         self, parent: QTreeWidgetItem, key: str, title: str, picture: str

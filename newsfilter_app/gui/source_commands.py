@@ -3,23 +3,28 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from newsfilter_app.actions import sources as actions
 from newsfilter_app.gui.dialogs.add_feed import AddFeedDialog
 from newsfilter_app.gui.dialogs.ask import ask_for_folder, ask_for_name
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.live.refresher import Refresher
 from newsfilter_app.gui.menus import Menus
-from newsfilter_app.gui.widgets import confirm
+from newsfilter_app.gui.unsubscribe import remove_account, remove_feeds
 from newsfilter_app.gui.worker import in_process
-from newsfilter_app.records.sources import Source, SourceKind
+from newsfilter_app.jobs.catalogue import Job
+from newsfilter_app.records.mail import account_id
+from newsfilter_app.records.sources import FEEDS, Source
+from newsfilter_app.records.sync import SyncRequest
 from newsfilter_app.store import sources
 from newsfilter_app.timeline.sidebar import SidebarEntry
-from newsfilter_app.views import errands, triage
-from newsfilter_app.views.errands import SyncRequest
+
+if TYPE_CHECKING:
+    from newsfilter_app.actions.opml import Imported
 
 _OPML_FILES = "OPML (*.opml *.xml *.OPML *.XML);;All files (*)"
 _NOTES_SHOWN = 3
@@ -33,9 +38,9 @@ class SourceCommands(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._opened, self._menus, self._refresher = window, opened, menus, refresher
-        self._place: SidebarEntry | None = None
+        self._entry: SidebarEntry | None = None
         menus.add_feed.triggered.connect(lambda: self.add_feed())
-        menus.add_account.triggered.connect(lambda: self.open_account(None))
+        menus.add_account.triggered.connect(lambda: self.open_account())
         menus.filing.triggered.connect(self._open_filing)
         menus.import_opml.triggered.connect(self._choose_opml)
         menus.export_opml.triggered.connect(self._export_opml)
@@ -45,17 +50,17 @@ class SourceCommands(QObject):
             menus.move: self._move,
             menus.always_images: self._set_images,
             menus.always_full_text: self._set_full_text,
-            menus.edit_account: lambda place: self.open_account(place.account_id),
+            menus.edit_account: lambda entry: self.open_account(entry.account.key),
             menus.remove: self._remove,
         }.items():
-            action.triggered.connect(lambda _=False, command=command: command(self._place))
+            action.triggered.connect(lambda _=False, command=command: command(self._entry))
 
-    def act_on(self, place: SidebarEntry | None) -> None:
-        self._place, menus = place, self._menus
-        source = place.source if place else None
-        is_folder = place is not None and place.folder is not None
-        is_account = place is not None and place.account_id is not None
-        is_feed = source is not None and source.kind is not SourceKind.MAIL
+    def act_on(self, entry: SidebarEntry | None) -> None:
+        self._entry, menus = entry, self._menus
+        source = entry.source if entry else None
+        is_folder = entry is not None and entry.folder is not None
+        is_account = entry is not None and entry.account is not None
+        is_feed = entry is not None and entry.is_feed
         menus.rename.setEnabled(source is not None or is_folder)
         menus.move.setEnabled(is_feed or is_folder)
         menus.remove.setEnabled(is_feed or is_folder or is_account)
@@ -66,31 +71,29 @@ class SourceCommands(QObject):
         menus.always_full_text.setChecked(source is not None and source.full_text)
 
     def add_feed(self, address: str = "") -> None:
-        folder = self._place.folder if self._place else None
+        folder = self._entry.folder if self._entry else None
         dialog = AddFeedDialog(self._window, self._opened, address, folder or "")
-        dialog.subscribed.connect(self._on_subscribed)
+        dialog.subscribed.connect(self._fetch)
         dialog.open()
         if address:
             dialog.submit()
 
-    def add_feeds(self, outlines: list[tuple[str, str, str]]) -> None:
-        self._opened.edits.write(sources.add_feeds, outlines)
-        self._opened.edits.after_writing(lambda: self._refresher.request(SyncRequest()))
+    def refresh_feeds(self) -> None:
+        self._refresher.request(SyncRequest((FEEDS,), due_only=True))
 
     def import_opml(self, path: Path) -> None:
-        def imported(outcome: tuple[str, tuple[str, ...]]) -> None:
-            summary, notes = outcome
-            self.said.emit(summary)
-            if notes:
+        def imported(outcome: "Imported") -> None:
+            self.said.emit(outcome.summary)
+            if notes := outcome.notes:
                 more = f" And {len(notes) - _NOTES_SHOWN} more." * (len(notes) > _NOTES_SHOWN)
                 self._opened.failed.emit(" ".join(notes[:_NOTES_SHOWN]) + more)
-            self._refresher.request(SyncRequest(due_only=True))
+            self.refresh_feeds()
 
-        self._errand(errands.import_opml, path, then=imported)
+        self._run(Job.IMPORT_OPML, path, then=imported)
 
-    def _on_subscribed(self, source: Source) -> None:
+    def _fetch(self, source: Source) -> None:
         self._opened.catch_up()
-        self._refresher.request(SyncRequest(feed_ids=(source.id,), with_mail=False))
+        self._refresher.request(SyncRequest((source.account,), (source.id,)))
 
     def _choose_opml(self) -> None:
         if name := QFileDialog.getOpenFileName(self._window, "Import OPML", "", _OPML_FILES)[0]:
@@ -101,15 +104,14 @@ class SourceCommands(QObject):
             self._window, "Export OPML", "feeds.opml", _OPML_FILES
         )
         if name:
-            self._errand(
-                errands.export_opml, Path(name), then=lambda _: self.said.emit("Exported.")
-            )
+            self._run(Job.EXPORT_OPML, Path(name), then=lambda _: self.said.emit("Exported."))
 
-    def open_account(self, account_id: int | None) -> None:
+    def open_account(self, key: str = "") -> None:
         from newsfilter_app.gui.mail.account_dialog import AccountDialog
 
-        dialog = AccountDialog(self._opened.profile, self._opened.db, account_id, self._window)
-        dialog.accepted.connect(lambda: self._refresher.request(SyncRequest(feed_ids=())))
+        dialog = AccountDialog(
+            self._opened.profile, self._opened.db, account_id(key) if key else None, self._window
+        )
         dialog.finished.connect(self._opened.catch_up)
         dialog.open()
 
@@ -120,60 +122,52 @@ class SourceCommands(QObject):
         dialog.finished.connect(self._opened.catch_up)
         dialog.open()
 
-    def _rename(self, place: SidebarEntry) -> None:
+    def _rename(self, entry: SidebarEntry) -> None:
         def rename(name: str) -> None:
-            if place.source:
-                self._opened.edits.step(triage.rename_source, place.source, name)
-            elif place.folder and sources.folder_path(name):
+            if entry.source:
+                self._opened.edits.step(actions.rename_source, entry.source, name)
+            elif entry.folder and sources.folder_path(name):
                 self._opened.edits.step(
-                    triage.rename_folder,
-                    place.folder,
-                    place.folder.removesuffix(place.title) + name,
+                    actions.rename_folder,
+                    entry.folder,
+                    entry.folder.removesuffix(entry.title) + name,
                 )
 
-        ask_for_name(self._window, place.title, rename)
+        ask_for_name(self._window, entry.title, rename)
 
-    def _move(self, place: SidebarEntry) -> None:
+    def _move(self, entry: SidebarEntry) -> None:
         def move(folder: str) -> None:
-            if place.source:
-                self._opened.edits.step(triage.move_source, place.source, folder)
-            elif f"{sources.folder_path(folder)}/".startswith(f"{place.folder}/"):
+            if entry.source:
+                self._opened.edits.step(actions.move_source, entry.source, folder)
+            elif f"{sources.folder_path(folder)}/".startswith(f"{entry.folder}/"):
                 self.said.emit("A folder cannot be moved into itself.")
-            elif place.folder:
+            elif entry.folder:
                 self._opened.edits.step(
-                    triage.rename_folder, place.folder, f"{folder}/{place.title}"
+                    actions.rename_folder, entry.folder, f"{folder}/{entry.title}"
                 )
 
         folders = (source.folder for source in sources.listed(self._opened.db))
-        current = place.source.folder if place.source else (place.folder or "").rpartition("/")[0]
+        current = entry.source.folder if entry.source else (entry.folder or "").rpartition("/")[0]
         ask_for_folder(self._window, folders, current, move)
 
-    def _set_images(self, place: SidebarEntry) -> None:
+    def _set_images(self, entry: SidebarEntry) -> None:
         enabled = self._menus.always_images.isChecked()
-        self._opened.edits.write(sources.set_load_images, *place.view.source_ids, enabled)
+        self._opened.edits.step(actions.set_load_images, entry.source, enabled)
 
-    def _set_full_text(self, place: SidebarEntry) -> None:
+    def _set_full_text(self, entry: SidebarEntry) -> None:
         enabled, edits = self._menus.always_full_text.isChecked(), self._opened.edits
-        edits.write(sources.set_full_text, *place.view.source_ids, enabled)
-        if enabled:
-            request = SyncRequest(feed_ids=place.view.source_ids, with_mail=False)
-            edits.after_writing(partial(self._refresher.request, request))
+        edits.step(actions.set_full_text, entry.source, enabled)
+        if enabled and entry.source:
+            edits.after_writing(partial(self._fetch, entry.source))
 
-    def _remove(self, place: SidebarEntry) -> None:
-        what = f"“{place.title}”" + (" and every feed in it" if place.folder else "")
-        server = " Nothing changes on the server." if place.account_id else ""
-        question = f"Remove {what}? What you rated or starred stays.{server}"
-        if not confirm(self._window, question, "Remove"):
-            return
-        self._opened.edits.forget_steps()
-        if place.account_id:
-            self._errand(errands.remove_account, place.account_id)
+    def _remove(self, entry: SidebarEntry) -> None:
+        if entry.account:
+            remove_account(self._window, self._opened, entry.account)
         else:
-            self._errand(errands.unsubscribe, place.view.source_ids)
+            name = f"“{entry.title}”" + (" and every feed in it" if entry.folder else "")
+            remove_feeds(self._window, self._opened, name, entry.query.source_ids)
 
-    def _errand(
-        self, job: Callable[..., Any], argument: object, then: Callable[[Any], object] = bool
-    ) -> None:
+    def _run(self, job: Job, argument: object, then: Callable[[Any], object] = bool) -> None:
         def done(outcome: Any) -> None:
             self._opened.catch_up()
             then(outcome)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
 from newsfilter_app.gui.menus import Menus
 from newsfilter_app.gui.widgets import icon, label
-from newsfilter_app.sync.tally import SyncProgress
+from newsfilter_app.records.sync import SyncProgress
 
 _MESSAGE_MILLISECONDS = 6000
 
@@ -44,7 +44,7 @@ class Status(QStatusBar):
         self._bar.hide()
         self._refreshing.setText(
             f"{progress.summary} at {QTime.currentTime().toString('HH:mm')}"
-            if progress.sources
+            if progress.sources or progress.deleted
             else ""
         )
 

@@ -10,12 +10,17 @@ from pathlib import Path
 from newsfilter_app.errors import NewsfilterError
 
 _MISSING_LIBRARY = re.compile(r"(lib[\w.+-]+?)\.so\.(\d+): cannot open shared object file")
-_NAMED_OTHERWISE = {"libgthread-2.0": "libglib2.0-0", "libglib-2.0": "libglib2.0-0"}
+_NAMED_OTHERWISE = {
+    "libgssapi_krb5": "libgssapi-krb5-2",
+    "libgthread-2.0": "libglib2.0-0",
+    "libglib-2.0": "libglib2.0-0",
+}
 _X11_PACKAGES = (
     "libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 "
     "libxcb-render-util0 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0"
 )
 _QT_PACKAGES = "libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib2.0-0"
+_NETWORK_PACKAGES = "libgssapi-krb5-2"
 
 
 def check_that_a_window_can_open() -> None:
@@ -30,6 +35,7 @@ def check_that_a_window_can_open() -> None:
     spec = find_spec("PySide6")
     qt = Path(spec.origin).with_name("Qt") if spec and spec.origin else Path()
     _load(qt / "lib" / "libQt6Gui.so.6", _QT_PACKAGES)
+    _load(qt / "lib" / "libQt6Network.so.6", _NETWORK_PACKAGES)
     if platform == "xcb":
         _load(qt / "plugins" / "platforms" / "libqxcb.so", _X11_PACKAGES)
 

@@ -3,10 +3,12 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QTreeWidget, QTreeWidgetItem
 
+from newsfilter_app.actions.opml import add_feeds
 from newsfilter_app.bundled import RESOURCES
+from newsfilter_app.gui.live.edits import Edits
 from newsfilter_app.gui.menus import Menus
 from newsfilter_app.gui.widgets import Part, button, card, column, frame, icon, label, row, tooltip
-from newsfilter_app.sources.feeds.opml import parse_opml
+from newsfilter_app.sources.feeds.opml import Outline, parse_opml
 
 _PROMISE = (
     "Your feeds and mail in one list, best first. Give thumbs up or down as you read, "
@@ -16,11 +18,12 @@ _PROMISE = (
 
 class Welcome(QScrollArea):
     address_given = Signal(str)
-    starters_chosen = Signal(list)
+    starters_added = Signal()
     demo_requested = Signal()
 
-    def __init__(self, menus: Menus) -> None:
+    def __init__(self, menus: Menus, edits: Edits) -> None:
         super().__init__()
+        self._edits = edits
         self.address = QLineEdit(placeholderText="example.org")
         self.address.setAccessibleName("Address of a site or feed")
         self.address.returnPressed.connect(self._give_address)
@@ -83,9 +86,9 @@ class Welcome(QScrollArea):
         node.setToolTip(0, tooltip(address))
         return node
 
-    def _ticked(self) -> list[tuple[str, str, str]]:
+    def _ticked(self) -> list[Outline]:
         return [
-            (outline.address, outline.title, outline.folder)
+            outline
             for outline, node in self._outlines
             if node.checkState(0) is Qt.CheckState.Checked
         ]
@@ -94,7 +97,8 @@ class Welcome(QScrollArea):
         self.address_given.emit(self.address.text().strip())
 
     def _choose_starters(self) -> None:
-        self.starters_chosen.emit(self._ticked())
+        self._edits.write(add_feeds, self._ticked())
+        self._edits.after_writing(self.starters_added.emit)
 
 
 def _choice(title: str, hint: str, controls: Part) -> QFrame:

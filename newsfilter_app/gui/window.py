@@ -15,7 +15,7 @@ from newsfilter_app.gui.dialogs.settings import SettingsDialog
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.live.refresher import Refresher
 from newsfilter_app.gui.menus import Menus
-from newsfilter_app.gui.notices import ChangeStrip, ProblemStrip, SignInStrip
+from newsfilter_app.gui.notices import ApprovalStrip, ChangeStrip, ProblemStrip, SignInStrip
 from newsfilter_app.gui.notifier import Notifier
 from newsfilter_app.gui.pages import Pages
 from newsfilter_app.gui.reader.commands import ReaderCommands
@@ -27,12 +27,11 @@ from newsfilter_app.gui.status import Status
 from newsfilter_app.gui.widgets import alert, column, frame, row, tool_button
 from newsfilter_app.gui.worker import Worker
 from newsfilter_app.profile.window_state import WindowState
-from newsfilter_app.timeline.arrange import Shelf
+from newsfilter_app.records.sync import SyncRequest
 from newsfilter_app.timeline.loader import Timeline
-from newsfilter_app.timeline.sidebar import SidebarEntry, flattened, places, shelf_place
-from newsfilter_app.views.errands import SyncRequest
+from newsfilter_app.timeline.sidebar import SidebarEntry, flattened, sidebar
+from newsfilter_app.timeline.views import FOR_YOU, SOURCES, TRAY
 
-_FOR_YOU, _TRAY = shelf_place(Shelf.FOR_YOU).key, shelf_place(Shelf.TRAY).key
 _RANKER_MILLISECONDS, _FIRST_REFRESH_MILLISECONDS = 300, 1500
 _ROOM_FOR_FRAME = QSize(10, 40)
 
@@ -56,6 +55,7 @@ class MainWindow(QMainWindow):
         self.reader_commands = ReaderCommands(opened, menus, self.column, self.pane)
         self.source_commands = SourceCommands(self, opened, menus, self.refresher)
         self.sign_in = SignInStrip(opened, self.source_commands.open_account)
+        self.approval = ApprovalStrip(opened)
         self.welcome: QWidget | None = None
         self._lay_out()
         self._connect_menus()
@@ -96,7 +96,8 @@ class MainWindow(QMainWindow):
         self._body = _splitter((side, 250), (self.pages, 1040))
         self._screens = QStackedWidget()
         self._screens.addWidget(self._body)
-        whole = column(self.problem, self.sign_in, self.change_notice, self._screens, spacing=0)
+        strips = self.problem, self.sign_in, self.approval, self.change_notice
+        whole = column(*strips, self._screens, spacing=0)
         whole.setStretchFactor(self._screens, 1)
         self.setCentralWidget(frame(whole))
         self.setTabOrder(self.column.search, self.sidebar)
@@ -112,11 +113,11 @@ class MainWindow(QMainWindow):
             menus.rules: lambda: RulesDialog(self, opened).open(),
             menus.settings: lambda: SettingsDialog(self, opened).open(),
             menus.quit: self.close,
-            menus.next_place: lambda: self._step_place(1),
-            menus.previous_place: lambda: self._step_place(-1),
-            menus.go_to: lambda: GoToDialog(self, self._places(), PAGES, self.go_to).open(),
-            menus.for_you: lambda: self.go_to(_FOR_YOU),
-            menus.tray: lambda: self.go_to(_TRAY),
+            menus.next_source: lambda: self._step_source(1),
+            menus.previous_source: lambda: self._step_source(-1),
+            menus.go_to: lambda: GoToDialog(self, self._entries(), PAGES, self.go_to).open(),
+            menus.for_you: lambda: self.go_to(FOR_YOU.key),
+            menus.tray: lambda: self.go_to(TRAY.key),
             menus.search: self._start_search,
             menus.keys: lambda: KeysDialog(self, menus).open(),
             menus.about: lambda: alert(
@@ -151,47 +152,47 @@ class MainWindow(QMainWindow):
             splitter.restoreState(QByteArray.fromHex(state.encode()))
         self.sidebar.open_folders = set(saved.open_folders)
         self.column.by_date, self.column.unread_only = saved.by_date, saved.unread_only
-        known = {place.key: place for place in flattened(places(self.opened.db))}
-        place = known.get(saved.place, known[_FOR_YOU])
-        self.sidebar.current_key = place.key
-        self.column.open(place, saved.item_id)
+        known = {entry.key: entry for entry in flattened(sidebar(self.opened.db))}
+        entry = known.get(saved.place, known[FOR_YOU.key])
+        self.sidebar.current_key = entry.key
+        self.column.open(entry, saved.item_id)
         self.column.list.setFocus()
 
     def _window_state(self) -> WindowState:
         current = self.column.list.current
         # In a view of unread items, the first row is where the reader left off.
-        resumes = current is not None and not self.column.view.unread_only
+        resumes = current is not None and not self.column.query.unread_only
         return WindowState(
             geometry=_hex(self.saveGeometry()),
             columns=f"{_hex(self._body.saveState())} {_hex(self._reader.saveState())}",
-            place=self.column.place.key,
+            place=self.column.entry.key,
             item_id=current.item.id if current and resumes else 0,
             open_folders=sorted(self.sidebar.open_folders),
             by_date=self.column.by_date,
             unread_only=self.column.unread_only,
         )
 
-    def _places(self) -> list[SidebarEntry]:
-        return list(self.sidebar.places.values())
+    def _entries(self) -> list[SidebarEntry]:
+        return list(self.sidebar.entries.values())
 
     def _on_loaded(self, timeline: Timeline) -> None:
         self.sidebar.show_timeline(timeline)
-        has_sources = any(place.view.shelf is Shelf.SOURCES for place in timeline.places)
+        has_sources = any(entry.query.view is SOURCES for entry in timeline.sidebar)
         self._show_welcome(not has_sources and not len(timeline.filtered.catalogue.ids))
-        self.status.show_failing(sum(bool(place.error) for place in self._places()))
+        self.status.show_failing(sum(bool(entry.error) for entry in self._entries()))
         self._aim_source_menu()
-        if self.sidebar.current_key not in self.sidebar.places.keys() | PAGES.keys():
-            held = set(self.column.place.view.source_ids)  # a renamed folder has a new key
-            same = (p.key for p in self._places() if p.folder and set(p.view.source_ids) == held)
-            self.go_to(next(same, _FOR_YOU))
+        if self.sidebar.current_key not in self.sidebar.entries.keys() | PAGES.keys():
+            held = set(self.column.entry.query.source_ids)  # a renamed folder has a new key
+            same = (e.key for e in self._entries() if e.folder and set(e.query.source_ids) == held)
+            self.go_to(next(same, FOR_YOU.key))
 
     def _show_welcome(self, wanted: bool) -> None:
         if wanted and self.welcome is None:
             from newsfilter_app.gui.welcome import Welcome
 
-            self.welcome = welcome = Welcome(self.menus)
+            self.welcome = welcome = Welcome(self.menus, self.opened.edits)
             welcome.address_given.connect(self.source_commands.add_feed)
-            welcome.starters_chosen.connect(self.source_commands.add_feeds)
+            welcome.starters_added.connect(self.source_commands.refresh_feeds)
             welcome.demo_requested.connect(self.demo_requested)
             self._screens.addWidget(welcome)
         if self._screens.currentIndex() != wanted:
@@ -200,8 +201,8 @@ class MainWindow(QMainWindow):
 
     def _on_chosen(self, key: str) -> None:
         self._show_page(key if key in PAGES else None)
-        if place := self.sidebar.places.get(key):
-            self.column.open(place)
+        if entry := self.sidebar.entries.get(key):
+            self.column.open(entry)
         self._aim_source_menu()
 
     def _show_page(self, key: str | None) -> None:
@@ -209,19 +210,19 @@ class MainWindow(QMainWindow):
         self.reader_commands.update_menus()
 
     def _show_item(self, item_id: int) -> None:
-        self.sidebar.mark(self.column.place.key)
+        self.sidebar.mark(self.column.entry.key)
         self._show_page(None)
         self.pane.show_by_id(item_id)
         self.pages.focus_page()
 
     def _aim_source_menu(self) -> None:
         """At the open feed, folder or account, or else at the source of the current item."""
-        place, item = self.sidebar.places.get(self.sidebar.current_key), self.pane.item
-        if place and self.column.view.shelf is not Shelf.SOURCES:
-            place = self.sidebar.places.get(f"source:{item.source_id}") if item else None
-        self.source_commands.act_on(place)
+        entry, item = self.sidebar.entries.get(self.sidebar.current_key), self.pane.item
+        if entry and self.column.query.view is not SOURCES:
+            entry = self.sidebar.entries.get(f"source:{item.source_id}") if item else None
+        self.source_commands.act_on(entry)
 
-    def _step_place(self, direction: int) -> None:
+    def _step_source(self, direction: int) -> None:
         if self.sidebar.step(direction):
             self.column.list.setFocus()
         else:
@@ -232,9 +233,8 @@ class MainWindow(QMainWindow):
         self.column.search.selectAll()
 
     def _list_failing(self) -> None:
-        failing = [place for place in self._places() if place.error]
-        feed_ids = tuple(place.source.id for place in failing if place.source)
-        again = SyncRequest(feed_ids=feed_ids)
+        failing = [entry for entry in self._entries() if entry.error]
+        again = SyncRequest(source_ids=tuple(entry.source.id for entry in failing if entry.source))
         FailingDialog(self, failing, self.go_to, lambda: self.refresher.request(again)).open()
 
 

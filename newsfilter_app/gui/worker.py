@@ -1,24 +1,20 @@
 """Keeps slow work off the GUI thread, and hands its results back on that thread."""
 
-import logging
-import multiprocessing
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from queue import SimpleQueue
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from newsfilter_app.gui.child import Reply, end_with_its_children, outcome, serve
+from newsfilter_app.errors import again_if_repaired, describe
+from newsfilter_app.jobs.runner import Runner
 
 Callback = Callable[[Any], object] | None
 
-_DIED = "A background process ended unexpectedly. Nothing was lost; try again."
+_NICENESS = 5  # drawing comes first
 
 
 class GuiCaller(QObject):
@@ -38,76 +34,14 @@ class GuiCaller(QObject):
         call()
 
 
-@dataclass(frozen=True)
-class _Job:
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
-    callbacks: dict[Reply, Callback]
-
-
-class _Child:
-    """One child process, and the thread that feeds it jobs in order."""
-
-    def __init__(self, deliver: Callable[["_Child", _Job, Reply, Any], None]) -> None:
-        self.jobs: SimpleQueue[_Job | None] = SimpleQueue()
-        self._deliver = deliver
-        self._process: BaseProcess | None = None
-        self._ended = False
-        self._changing = threading.Lock()
-        threading.Thread(target=self._feed, daemon=True).start()
-
-    def end(self) -> None:
-        with self._changing:
-            self._ended = True
-            self._reap()
-        self.jobs.put(None)
-
-    def _feed(self) -> None:
-        while job := self.jobs.get():
-            with self._changing:
-                if self._ended:
-                    return
-                if self._process is None or not self._process.is_alive():
-                    pipe = self._start()
-            try:
-                self._converse(pipe, job)
-            except (EOFError, OSError):
-                with self._changing:
-                    self._reap()
-                self._deliver(self, job, Reply.FAILED, _DIED)
-
-    def _start(self) -> "Connection[Any, Any]":
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        self._process = context.Process(target=serve, args=(theirs,), daemon=True)
-        self._process.start()
-        theirs.close()
-        return ours
-
-    def _reap(self) -> None:
-        process, self._process = self._process, None
-        if process and process.pid and process.is_alive():
-            end_with_its_children(process.pid)
-
-    def _converse(self, pipe: "Connection[Any, Any]", job: _Job) -> None:
-        pipe.send((job.function, job.arguments, job.callbacks[Reply.PROGRESS] is not None))
-        kind = None
-        while kind not in (Reply.DONE, Reply.FAILED):
-            kind, value = pipe.recv()
-            if kind is Reply.LOG:
-                name, level, text = value
-                logging.getLogger(name).log(level, "%s", text)
-            else:
-                self._deliver(self, job, kind, value)
-
-
 class Worker(QObject):
-    """Runs module-level functions one after another in a child process, started on demand."""
+    """Runs jobs one after another in a child process, which is started on demand."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._caller = GuiCaller(self)
-        self._child: _Child | None = None
+        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._runner = Runner(_NICENESS)
         self._unfinished = 0
 
     @property
@@ -116,38 +50,58 @@ class Worker(QObject):
 
     def run(
         self,
-        function: Callable[..., Any],
+        job: str,
         *arguments: Any,
         on_done: Callback = None,
         on_error: Callback = None,
         on_progress: Callback = None,
+        catching: Mapping[type[Exception], Callback] | None = None,
     ) -> None:
-        """With `on_progress`, the function is also given `report`, to call with each step."""
-        self._child = self._child or _Child(self._post)
+        """`on_error` gets the cause in words, unless `catching` has a callback for that error."""
+        runner = self._runner
+
+        def report(progress: Any) -> None:
+            self._caller.post(partial(self._answer, runner, on_progress, progress, is_last=False))
+
+        def work() -> None:
+            call = partial(runner.call, job, *arguments, report=report if on_progress else None)
+            with suppress(CancelledError):
+                callback, value = attempt(call, on_done, on_error, catching)
+                self._caller.post(partial(self._answer, runner, callback, value, is_last=True))
+
         self._unfinished += 1
-        callbacks = {Reply.DONE: on_done, Reply.FAILED: on_error, Reply.PROGRESS: on_progress}
-        self._child.jobs.put(_Job(function, arguments, callbacks))
+        self._thread.submit(work)
 
     def stop(self) -> None:
         """End the child. The jobs that it had are dropped without a call back."""
-        if self._child:
-            self._child.end()
-        self._child, self._unfinished = None, 0
+        self._runner.stop()
+        self._runner, self._unfinished = Runner(_NICENESS), 0
 
-    def _post(self, child: _Child, job: _Job, kind: Reply, value: Any) -> None:
-        self._caller.post(partial(self._answer, child, job, kind, value))
+    def _answer(self, runner: Runner, callback: Callback, value: Any, *, is_last: bool) -> None:
+        if runner is self._runner:
+            self._unfinished -= is_last
+            if callback:
+                callback(value)
 
-    def _answer(self, child: _Child, job: _Job, kind: Reply, value: Any) -> None:
-        if child is not self._child:
-            return
-        self._unfinished -= kind is not Reply.PROGRESS
-        if callback := job.callbacks[kind]:
-            callback(value)
+
+def attempt(
+    work: Callable[[], Any],
+    on_done: Callback,
+    on_error: Callback,
+    catching: Mapping[type[Exception], Callback] | None = None,
+) -> tuple[Callback, Any]:
+    """Returns the callback that is due, and what to call it with."""
+    try:
+        return on_done, again_if_repaired(work)
+    except CancelledError:
+        raise
+    except Exception as error:  # noqa: BLE001  (the window must hear of every failure)
+        return (catching or {}).get(type(error), on_error), describe(error)
 
 
 def in_process(
     parent: QObject,
-    function: Callable[..., Any],
+    job: str,
     *arguments: Any,
     on_done: Callable[[Any], object],
     on_error: Callable[[str], object],
@@ -161,7 +115,7 @@ def in_process(
         callback(value)
 
     done, failed = partial(finish, on_done), partial(finish, on_error)
-    worker.run(function, *arguments, on_done=done, on_error=failed)
+    worker.run(job, *arguments, on_done=done, on_error=failed)
     return worker
 
 
@@ -175,12 +129,12 @@ def in_thread(
     """For work that waits rather than computes: the network, the keyring, a query."""
     caller = GuiCaller(parent)
 
-    def answer(kind: Reply, value: Any) -> None:
+    def answer(callback: Callback, value: Any) -> None:
         caller.deleteLater()
-        if callback := on_done if kind is Reply.DONE else on_error:
+        if callback:
             callback(value)
 
     def work() -> None:
-        caller.post(partial(answer, *outcome(partial(function, *arguments))))
+        caller.post(partial(answer, *attempt(partial(function, *arguments), on_done, on_error)))
 
     threading.Thread(target=work, daemon=True).start()

@@ -1,14 +1,18 @@
-"""A rating as the learner sees it."""
+"""Turns evidence into the weighted examples that the learner sees."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from zlib import crc32
 
+from newsfilter_app.records.ratings import Evidence, EvidenceKind
+
 # Three SVMs vote: on the last few ratings, on the adaptive window, and on all since a change.
 SHORT, ADAPTIVE, LONG = VOTERS = range(3)
 SCORE = len(VOTERS)  # in a row of votes, the score that they made comes last
 ROUND = 15  # ratings
+
+_WEIGHTS = {EvidenceKind.THUMB: 1.0, EvidenceKind.MOVE: 1.0}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +24,18 @@ class Example:
     liked: bool
     seconds: float
     votes: tuple[float, ...] = ()
+    weight: float = 1.0
 
     @property
     def was_judged(self) -> bool:
         return len(self.votes) > SCORE
+
+
+def as_example(evidence: Evidence) -> Example:
+    """Only a thumb keeps its votes, so only thumbs can show a change of interest."""
+    votes = evidence.votes if evidence.kind is EvidenceKind.THUMB else ()
+    weight = _WEIGHTS[evidence.kind]
+    return Example(evidence.id, evidence.item_id, evidence.liked, evidence.seconds, votes, weight)
 
 
 def with_bulk_shuffled(examples: Iterable[Example]) -> Iterator[Example]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, count, islice, pairwise
-from typing import Self
+from typing import Any, Self
 from zlib import crc32
 
 import numpy as np
@@ -67,6 +67,9 @@ class Features:
             np.concatenate([part.embeddings for part in parts]),
         )
 
+    def arrays(self) -> list[NDArray[Any]]:
+        return [self.counts.data, self.counts.indices, self.counts.indptr, self.embeddings]
+
     def packed(self) -> Iterator[tuple[int, bytes, bytes, bytes]]:
         """Each item's id, terms, counts and embedding."""
         terms = self.counts.indices.astype("<i4")
@@ -78,16 +81,20 @@ class Features:
 
     @classmethod
     def unpack(cls, rows: Sequence[tuple[int, bytes, bytes, bytes]]) -> Self:
+        """Raises ValueError or TypeError if they are damaged."""
         ids, terms, counts, embeddings = zip(*rows, strict=True)
         matrix = (
             np.frombuffer(b"".join(counts), np.uint8),
             np.frombuffer(b"".join(terms), "<i4"),
             np.cumsum([0, *map(len, counts)], dtype=np.int32),
         )
+        # SciPy would read a term that is out of range from wherever it points.
+        if len(matrix[0]) != len(matrix[1]) or matrix[1].view("<u4").max(initial=0) >= TERMS:
+            raise ValueError("damaged features")
         return cls(
             np.array(ids, np.int64),
             csr_array(matrix, shape=(len(ids), TERMS)),
-            np.frombuffer(b"".join(embeddings), np.int8).reshape(-1, DIMENSIONS),
+            np.frombuffer(b"".join(embeddings), np.int8).reshape(len(ids), DIMENSIONS),
         )
 
 

@@ -3,12 +3,15 @@
 import hashlib
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newsfilter_app.learn import versions
 from newsfilter_app.learn.collection import Collection
+from newsfilter_app.learn.dislikes import FEWEST_RATINGS, NEWEST_DISLIKES, Dislikes
+from newsfilter_app.learn.examples import SCORE
 from newsfilter_app.learn.features import TERMS, Features
 from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.model import Floats, Model
@@ -29,14 +32,17 @@ _EARLY_CUT, _EARLY_LIKES = 0.35, 20  # this much further with no likes, and half
 
 
 class TrainingSet:
-    """What the SVMs learn from. It ignores items after `horizon`, so news alone changes nothing."""
+    """What the SVMs learn from: the examples, and a sample of the items with ids in `known`."""
 
-    def __init__(self, collection: Collection, history: RatingHistory, horizon: int) -> None:
+    def __init__(
+        self, collection: Collection, history: RatingHistory, known: NDArray[np.int64]
+    ) -> None:
         self._options, self._sizes = history.options, history.windows
         examples = history.examples[-LONGEST_WINDOW:]
         self._liked = np.array([example.liked for example in examples])
+        self._weights = np.array([example.weight for example in examples])
+        self._voters = history.weights
         self._rated = collection.take([example.item_id for example in examples])
-        known = collection.ids[: np.searchsorted(collection.ids, horizon, "right")]
         self._sample = collection.take(known[:: math.ceil(len(known) / _SAMPLE)])
         rated_ids = [example.item_id for example in history.examples]
         self._unrated = np.flatnonzero(~np.isin(self._sample.ids, rated_ids))
@@ -45,17 +51,22 @@ class TrainingSet:
 
     def digest(self) -> bytes:
         """Equal for two training sets only if they would teach the same."""
-        digest = hashlib.sha256(repr((versions.MODEL, self._options, self._sizes)).encode())
-        digest.update(self._liked.tobytes() + self._unrated.tobytes())
-        for items in (self._rated, self._sample):
-            counts = items.counts
-            for array in (counts.data, counts.indices, counts.indptr, items.embeddings):
-                digest.update(array.tobytes())
-        return digest.digest()
+        choices = self._options, self._sizes, self._voters.tolist()
+        labels = self._liked, self._weights, self._unrated
+        return digest_of(choices, *labels, *self._rated.arrays(), *self._sample.arrays())
 
     def fit(self) -> Model:
         fitted = {size: self._fit_window(_window(self._liked, size)) for size in set(self._sizes)}
         return Model.join([fitted[size] for size in self._sizes])
+
+    def fit_dislikes(self, model: Model) -> Dislikes:
+        """From the dislikes since the last change of interest."""
+        rows = np.arange(len(self._liked))[-max(self._sizes) :]
+        disliked = (
+            rows[~self._liked[rows]][-NEWEST_DISLIKES:] if len(rows) >= FEWEST_RATINGS else rows[:0]
+        )
+        scores = model.with_scores(model.votes(self._sample), self._voters)[:, SCORE]
+        return Dislikes.fit(self._rated[disliked], self._sample, scores, self.idf)
 
     def _fit_window(self, window: Rows) -> Model:
         likes = int(self._liked[window].sum())
@@ -85,10 +96,17 @@ class TrainingSet:
         return fit_svm(
             Features.join([self._rated[window], self._sample[np.r_[background, guesses]]]),
             np.r_[liked, np.repeat([stand_in, True], counts)],
-            np.r_[np.ones(len(window)), np.repeat([faint, guessed], counts)],
+            np.r_[self._weights[window], np.repeat([faint, guessed], counts)],
             self.idf,
             with_embedding=self._options.embedding,
         )
+
+
+def digest_of(choices: object, *arrays: NDArray[Any]) -> bytes:
+    digest = hashlib.sha256(repr((versions.MODEL, choices)).encode())
+    for array in arrays:
+        digest.update(array.tobytes())
+    return digest.digest()
 
 
 def inverse_frequencies(items: Features) -> Floats:

@@ -34,6 +34,9 @@ class Profile:
         root = data_dir.expanduser().absolute()
         return cls(name, root / "profiles" / name, root / "cache")
 
+    def create_folder(self) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
     def refuse_inside(self, target: Path) -> None:
         """Call it before writing a file that the user names, which could replace the store."""
         if target.resolve().is_relative_to(self.folder.resolve()):
@@ -46,6 +49,14 @@ class Profile:
     @property
     def settings_path(self) -> Path:
         return self.folder / "settings.json"
+
+    @property
+    def retention_path(self) -> Path:
+        return self.folder / "retention.txt"
+
+    @property
+    def approvals_path(self) -> Path:
+        return self.folder / "approved-commands.txt"
 
     @property
     def ranking_cache_path(self) -> Path:

@@ -1,6 +1,6 @@
 """What only one process may do to a profile at a time. A killed process frees its locks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -14,16 +14,15 @@ class WindowOpenError(NewsfilterError):
 
 
 @contextmanager
-def one_sync_at_a_time(profile: Profile) -> Iterator[None]:
-    """Waits its turn."""
-    with _lock(profile, "sync"):
+def syncing(profile: Profile, account_keys: Iterable[str]) -> Iterator[None]:
+    """Waits its turn. Each account has a lock of its own, so that none waits for another."""
+    with _holding(profile, (f"sync-{key.replace(':', '-')}" for key in account_keys)):
         yield
 
 
 @contextmanager
-def one_mail_sync_at_a_time(profile: Profile) -> Iterator[None]:
-    """Apart from the lock of the feeds, which must not wait for a mail server."""
-    with _lock(profile, "mail"):
+def no_syncing(profile: Profile) -> Iterator[None]:
+    with _holding(profile, (path.stem for path in profile.folder.glob("sync-*.lock"))):
         yield
 
 
@@ -37,6 +36,14 @@ def only_window(profile: Profile) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def _holding(profile: Profile, names: Iterable[str]) -> Iterator[None]:
+    with ExitStack() as held:
+        for name in sorted(names):  # in one order, or two processes could wait for each other
+            held.enter_context(_lock(profile, name))
+        yield
+
+
 def _lock(profile: Profile, name: str) -> BaseFileLock:
-    profile.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    profile.create_folder()
     return FileLock(profile.folder / f"{name}.lock")

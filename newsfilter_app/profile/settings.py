@@ -1,11 +1,16 @@
 """A profile's settings, and their file."""
 
 import json
+import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from newsfilter_app.errors import NewsfilterError
+from newsfilter_app.profile.files import write_whole
 from newsfilter_app.profile.folders import Profile
+
+_MOST_DAYS = 3650
 
 
 def _setting(default: Any, label: str, allowed: range | tuple[Any, ...], unit: str = "") -> Any:
@@ -17,7 +22,8 @@ class Settings:
     """Each setting is declared once; the settings dialog and the checks are made from this."""
 
     refresh_minutes: int = _setting(30, "Refresh every", range(5, 1441), "minutes")
-    retention_days: int = _setting(90, "Keep feed items for", range(3651), "days")  # 0: for ever
+    # 0 is for ever.
+    retention_days: int = _setting(90, "Keep feed items for", range(_MOST_DAYS + 1), "days")
     tray_budget: int = _setting(10, "Ask for at most", range(101), "ratings a day")
     leaning: int = _setting(0, "Count as wanted", range(-2, 3))  # -2 is fewer, 2 is more
     mark_read: str = _setting(
@@ -40,7 +46,7 @@ class Settings:
                 raise ValueError(f"{setting.name} must be {wanted}, not {json.dumps(value)}")
 
 
-def parse_settings(content: bytes) -> Settings:
+def parse_settings(content: bytes, **if_left_out: Any) -> Settings:
     """Raises a ValueError that names the cause."""
     try:
         stored = json.loads(content)
@@ -50,24 +56,59 @@ def parse_settings(content: bytes) -> Settings:
         raise ValueError("it must hold one JSON object")
     if unknown := stored.keys() - {setting.name for setting in fields(Settings)}:
         raise ValueError(f"there is no setting called {min(unknown)}")
-    return Settings(**stored)
+    return Settings(**if_left_out | stored)
 
 
 def load_settings(profile: Profile) -> Settings:
-    """Read the settings. A bad file is an error: a guess at retention could delete items."""
+    """A bad file is an error. A missing one gives the defaults, but for the retention.
+
+    That is remembered beside the file, so only the user's own change ever shortens it.
+    """
+    last = last_retention(profile)
     try:
-        return parse_settings(profile.settings_path.read_bytes())
+        content = profile.settings_path.read_bytes()
     except FileNotFoundError:
-        return Settings()
+        content = b"{}"
+    try:
+        settings = parse_settings(content, **({} if last is None else {"retention_days": last}))
     except ValueError as error:
+        named = re.findall(rb"retention\w*\W*(\d{1,4})", content)
+        _remember_retention(
+            profile, longest_retention(*map(int, named), *([] if last is None else [last]))
+        )
         raise NewsfilterError(
             f"Cannot use {profile.settings_path}: {error}. "
-            "Correct it, or delete it to get the defaults."
+            "Correct it, or delete it to get the defaults. Deleting it deletes no items."
         ) from error
+    _remember_retention(profile, settings.retention_days)
+    return settings
 
 
 def save_settings(profile: Profile, settings: Settings) -> None:
-    profile.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = profile.settings_path.with_suffix(".new")
-    draft.write_text(json.dumps(asdict(settings), indent=2) + "\n", encoding="utf-8")
-    draft.replace(profile.settings_path)
+    profile.create_folder()
+    write_whole(profile.settings_path, as_text(settings).encode())
+    _remember_retention(profile, settings.retention_days)
+
+
+def as_text(settings: Settings) -> str:
+    return json.dumps(asdict(settings), indent=2) + "\n"
+
+
+def longest_retention(*days: int) -> int:
+    """0 is for ever, which is also the answer if nothing is known."""
+    return max(days, default=0) if all(0 < each <= _MOST_DAYS for each in days) else 0
+
+
+def last_retention(profile: Profile) -> int | None:
+    try:
+        return longest_retention(int(profile.retention_path.read_bytes()))
+    except FileNotFoundError:
+        return None
+    except ValueError:
+        return 0
+
+
+def _remember_retention(profile: Profile, days: int) -> None:
+    if days != last_retention(profile):
+        with suppress(OSError, NewsfilterError):  # a profile may be read-only, or not yet exist
+            write_whole(profile.retention_path, b"%d\n" % days)

@@ -11,10 +11,10 @@ from typing import Self
 class WindowState:
     geometry: str = ""
     columns: str = ""
-    place: str = "for-you"
+    place: str = "for-you"  # the key of the open sidebar entry
     item_id: int = 0
     open_folders: list[str] = field(default_factory=list)
-    by_date: dict[str, bool] = field(default_factory=dict)  # by place, where the user chose
+    by_date: dict[str, bool] = field(default_factory=dict)  # by sidebar entry, where the user chose
     unread_only: dict[str, bool] = field(default_factory=dict)
 
     @classmethod

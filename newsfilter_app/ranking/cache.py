@@ -1,6 +1,7 @@
 """Keeps the last scores, so the window can show a ranked list before the ranker has started."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -8,15 +9,19 @@ import numpy as np
 
 from newsfilter_app.ranking.results import Ranking
 
+_KEPT = ("item_ids", "scores", "votes", "surely_disliked", "surely_junk", "knows_junk")
+
 
 def save(path: Path, ranking: Ranking) -> None:
     with suppress(OSError):  # it only makes the next launch quicker
-        np.savez(path, item_ids=ranking.item_ids, scores=ranking.scores, votes=ranking.votes)
+        np.savez(path, **{name: getattr(ranking, name) for name in _KEPT})
 
 
 def load(path: Path) -> Ranking | None:
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            return Ranking(saved["item_ids"], saved["scores"], saved["votes"])
+            return replace(
+                Ranking(*(saved[name] for name in _KEPT[:-1])), knows_junk=bool(saved["knows_junk"])
+            )
     except (OSError, ValueError, EOFError, KeyError, BadZipFile):
         return None

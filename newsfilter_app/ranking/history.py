@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from newsfilter_app.learn.examples import Example
+from newsfilter_app.learn.examples import Example, as_example
 from newsfilter_app.learn.history import RatingHistory
-from newsfilter_app.store.interests import Evidence, StoredChange
+from newsfilter_app.learn.options import LONGEST_WINDOW
+from newsfilter_app.records.ratings import Evidence
+from newsfilter_app.store.interests import StoredChange
 
 
 def load_history(evidence: Sequence[Evidence], changes: Sequence[StoredChange]) -> RatingHistory:
@@ -18,5 +20,9 @@ def load_history(evidence: Sequence[Evidence], changes: Sequence[StoredChange]) 
     return history
 
 
-def as_example(rating: Evidence) -> Example:
-    return Example(rating.rating_id, rating.item_id, rating.liked, rating.seconds, rating.votes)
+def load_mail_examples(
+    evidence: Sequence[Evidence], changes: Sequence[StoredChange]
+) -> list[Example]:
+    """A change of taste sets none of them aside. Only the user's request to start afresh does."""
+    forgotten = max((c.last_rating for c in changes if c.requested and not c.undone), default=0)
+    return [as_example(event) for event in evidence if event.id > forgotten][-LONGEST_WINDOW:]

@@ -1,22 +1,16 @@
-"""Gathers what the filter has learned, and how well it is doing."""
+"""What the filter has learned, and how well it is doing."""
 
 import math
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import Self
 
-from newsfilter_app.learn.history import RatingHistory
-from newsfilter_app.ranking.history import load_history
 from newsfilter_app.records.ratings import RatingContext, Verdict
-from newsfilter_app.store import features, interests
-from newsfilter_app.store.database import Database, from_seconds, open_store
-from newsfilter_app.store.insights import RatedItem, UnlovedSource, never_liked, rated_items
+from newsfilter_app.store import interests
+from newsfilter_app.store.insights import RatedItem, UnlovedSource
 
 _FEWEST_TO_TELL = 20
 _RECENT_SAMPLE = 100
-_FEWEST_DISLIKES = 5
-_SAMPLE = 3000  # items that tell how common each word is
 
 
 @dataclass(frozen=True)
@@ -72,33 +66,3 @@ class Insights:
     accuracy: Accuracy
     never_liked: list[UnlovedSource]
     ratings: list[RatedItem]  # oldest first
-
-
-def gather(store: Path) -> Insights:
-    """Reads and splits hundreds of texts, so the window runs it in a child process."""
-    with open_store(store) as db:
-        changes, ratings = interests.changes(db), rated_items(db)
-        history = load_history(interests.evidence(db), changes)
-        likes, dislikes = _tastes(db, history) if history.examples else ([], [])
-        return Insights(
-            likes,
-            dislikes,
-            history.window,
-            [(from_seconds(int(seconds)), window) for seconds, window in history.window_sizes],
-            changes,
-            Accuracy.of(ratings),
-            never_liked(db, _FEWEST_DISLIKES),
-            ratings,
-        )
-
-
-def _tastes(db: Database, history: RatingHistory) -> tuple[list[str], list[str]]:
-    # These load SciPy, which the window's process can do without.
-    from newsfilter_app.learn.features import Features
-    from newsfilter_app.learn.training import inverse_frequencies
-    from newsfilter_app.ranking.indexing import index_new_items
-    from newsfilter_app.ranking.tastes import likes_and_dislikes
-
-    index_new_items(db)
-    idf = inverse_frequencies(Features.unpack(features.sample(db, _SAMPLE)))
-    return likes_and_dislikes(db, idf, history.examples[-history.window :])

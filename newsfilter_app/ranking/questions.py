@@ -12,11 +12,11 @@ from newsfilter_app.learn.tray import HANDFUL, choose, choose_varied, worth_aski
 from newsfilter_app.ranking.results import Question, Ranking
 from newsfilter_app.records.ratings import RatingContext
 from newsfilter_app.store import features, interests, tray
+from newsfilter_app.store.coverage import muted_ids
 from newsfilter_app.store.database import Database
-from newsfilter_app.store.listing import muted_ids
 
 _POOL = 300  # the newest stories that the tray chooses among
-_SHELF_LIFE = timedelta(days=1)
+_DAY = timedelta(days=1)
 _FIRST_LOOK = "One of a mixed few, to get the filter started"
 _BECAUSE = {
     RatingContext.UNCERTAIN: "The filter is unsure about this one",
@@ -35,20 +35,20 @@ def questions(
 ) -> tuple[Question, ...]:
     """A handful within the day's budget or, given `size`, that many."""
     midnight = now.astimezone().replace(hour=0, minute=0, second=0)
-    allowance = worth_asking(history, budget) - tray.answered_since(db, midnight)
+    allowance = worth_asking(history, budget) - tray.answered_between(db, midnight, midnight + _DAY)
     wanted = min(HANDFUL, allowance) if size is None else size
     if wanted <= 0:
         return ()
 
     muted, stored = muted_ids(db, now), tray.slots(db)
     last_event = interests.last_event(db)
-    basis = f"{features.newest_item_by(db, 2**62)} {last_event} {ranking.has_model}"
+    basis = f"{features.newest_item_by(db, 2**62)} {last_event} {bool(history.examples)}"
     in_use = any(slot.answered for slot in stored)
     waiting: dict[int, tray.Slot] = {}
     for slot in stored:
-        is_current = (in_use or slot.basis == basis) and now - slot.drawn_at < _SHELF_LIFE
+        is_current = (in_use or slot.basis == basis) and abs(now - slot.drawn_at) < _DAY
         if is_current and not (slot.answered or slot.personal or slot.item_id in muted):
-            waiting.setdefault(slot.story_id, slot)
+            waiting.setdefault(slot.group_id, slot)
     picks = [(slot.item_id, slot.context) for slot in waiting.values()]
 
     if len(picks) < wanted and not (picks and in_use and size is None):
@@ -58,21 +58,21 @@ def questions(
             picks += drawn
             tray.fill(db, picks, now, basis)
     return tuple(
-        Question(item_id, context, _BECAUSE[context] if ranking.has_model else _FIRST_LOOK)
+        Question(item_id, context, _BECAUSE[context] if history.examples else _FIRST_LOOK)
         for item_id, context in picks[:wanted]
     )
 
 
 def _pool(db: Database, size: int, muted: set[int], taken: set[int]) -> list[tray.Candidate]:
     """The newest item of each of the newest stories."""
-    by_story: dict[int, tray.Candidate] = {}
+    by_group: dict[int, tray.Candidate] = {}
     with closing(tray.candidates(db)) as candidates:
         for candidate in candidates:
-            if candidate.item_id not in muted and candidate.story_id not in taken:
-                by_story.setdefault(candidate.story_id, candidate)
-            if len(by_story) == size:
+            if candidate.item_id not in muted and candidate.group_id not in taken:
+                by_group.setdefault(candidate.group_id, candidate)
+            if len(by_group) == size:
                 break
-    return list(by_story.values())
+    return list(by_group.values())
 
 
 def _draw(
@@ -82,11 +82,12 @@ def _draw(
     count: int,
     generator: np.random.Generator,
 ) -> list[tuple[int, RatingContext]]:
-    if ranking.has_model:
-        # An item that arrived a moment ago has no score yet.
-        scores = ranking.scores_of([c.item_id for c in pool])
-        pool = list(compress(pool, ~np.isnan(scores)))
-        votes = ranking.votes[ranking.item_ids.searchsorted([c.item_id for c in pool])]
+    if history.examples:
+        # A letter may have no model yet, and an item that arrived a moment ago has no score.
+        pool = list(compress(pool, ~np.isnan(ranking.scores_of([c.item_id for c in pool]))))
+        rows = ranking.item_ids.searchsorted([c.item_id for c in pool])
+        votes = ranking.votes[rows]
+        votes = np.where(np.isnan(votes), ranking.scores[rows, None], votes)  # a letter has one
         chosen = choose(votes, count, history, generator)
     else:
         chosen = choose_varied([c.source_id for c in pool], count, generator)

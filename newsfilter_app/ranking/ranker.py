@@ -6,15 +6,17 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from newsfilter_app.learn.certainty import sure_above, sure_below
-from newsfilter_app.learn.examples import ROUND, SCORE, Example
+from newsfilter_app.learn.certainty import sure_above
+from newsfilter_app.learn.examples import ROUND, Example
 from newsfilter_app.learn.history import Change, RatingHistory
 from newsfilter_app.profile.settings import Settings
-from newsfilter_app.ranking.history import load_history
+from newsfilter_app.ranking.filtering import FilterResult
+from newsfilter_app.ranking.history import load_history, load_mail_examples
 from newsfilter_app.ranking.questions import questions
 from newsfilter_app.ranking.results import Explanation, InterestChange, Ranking
-from newsfilter_app.store import interests
+from newsfilter_app.store import evidence, interests
 from newsfilter_app.store.database import Database
+from newsfilter_app.store.listing import catalogue
 
 if TYPE_CHECKING:
     from newsfilter_app.ranking.scorer import Scorer
@@ -28,21 +30,17 @@ class Ranker:
         self._db = db
         self._loaded: object = None
         self._history = RatingHistory()
-        self._mail_ids: set[int] = set()
+        self._on_mail: list[Example] = []
 
     def rank(self, settings: Settings, now: datetime, tray_size: int | None = None) -> Ranking:
         history, ranking = self._learn(), Ranking()
-        if history.examples:
-            leaning, votes = settings.leaning * _LEANING_STEP, self._scorer.votes(history)
-            # A taste in feeds is no ground for being sure that a mail is unwanted.
-            on_mail = [example for example in history.examples if example.item_id in self._mail_ids]
-            ranking = Ranking(
-                self._scorer.collection.ids,
-                votes[:, SCORE] + leaning,
-                votes,
-                window=history.window,
+        if history.examples or self._on_mail:
+            leaning = settings.leaning * _LEANING_STEP
+            letters = {e.id for e in self._on_mail} - {e.id for e in history.examples}
+            ranking = replace(
+                self._scorer.ranking(leaning),
+                window=history.window + len(letters),
                 sure_above=max(0, sure_above(history.examples) + leaning),
-                sure_below=sure_below(on_mail) - max(0, leaning),
             )
         tray = questions(self._db, ranking, history, settings.tray_budget, now, tray_size)
         changes = tuple(
@@ -51,14 +49,20 @@ class Ranker:
         )
         return replace(ranking, tray=tray, changes=changes)
 
+    def filter(
+        self, settings: Settings, now: datetime, tray_size: int | None = None
+    ) -> FilterResult:
+        ranking = self.rank(settings, now, tray_size)
+        return FilterResult(catalogue(self._db, now), ranking)
+
     def explain(self, item_id: int) -> Explanation:
         """Why the item has the score that the last `rank` gave it."""
         history = self._learn() if self._loaded is None else self._history
-        return self._scorer.explain(item_id, history) if history.examples else Explanation()
+        return self._scorer.explain(item_id) if history.examples or self._on_mail else Explanation()
 
     def warm_up(self) -> None:
         """Do the slow imports now, so that the next rating need not wait for them."""
-        for module in ("newsfilter_app.ranking.scorer", "sklearn.svm"):
+        for module in ("newsfilter_app.ranking.scorer", "sklearn.svm", "scipy.cluster"):
             importlib.import_module(module)
 
     @cached_property
@@ -69,13 +73,12 @@ class Ranker:
 
     def _learn(self) -> RatingHistory:
         changes = interests.changes(self._db)
-        state = interests.last_event(self._db), changes
+        state = evidence.fingerprint(self._db), changes
         if is_new := state != self._loaded:
-            evidence = interests.evidence(self._db)
-            self._history = load_history(evidence, changes)
-            self._mail_ids = {rating.item_id for rating in evidence if rating.is_mail}
-        if self._history.examples:
-            self._scorer.update(self._history)
+            self._history = load_history(evidence.on(self._db, evidence.NEWS), changes)
+            self._on_mail = load_mail_examples(evidence.on(self._db, evidence.MAIL), changes)
+        if self._history.examples or self._on_mail:
+            self._scorer.update(self._history, self._on_mail)
         if is_new:
             self._record_changes(changes)
             self._loaded = state

@@ -1,13 +1,15 @@
 """What the ranker hands to the window and the command line. Quick to import."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from newsfilter_app.learn.certainty import surely_unwanted
-from newsfilter_app.records.ratings import Prediction, RatingContext
+from newsfilter_app.records.ratings import Prediction, Rating, RatingContext, Verdict
 
 
 @dataclass(frozen=True)
@@ -44,40 +46,75 @@ class Explanation:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Every item's score. Above zero is wanted. Without a model there are no scores."""
+    """What the models think of every item. With no ratings, the arrays are empty."""
 
     item_ids: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))  # ascending
-    scores: NDArray[np.float32] = field(default_factory=lambda: np.zeros(0, np.float32))
-    votes: NDArray[np.float32] = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    scores: NDArray[np.float32] = field(
+        default_factory=lambda: np.zeros(0, np.float32)
+    )  # above 0 is wanted; NaN if it has no model
+    votes: NDArray[np.float32] = field(
+        default_factory=lambda: np.zeros(0, np.float32)
+    )  # of the news model, a row for each item
+    surely_disliked: NDArray[np.bool_] = field(
+        default_factory=lambda: np.zeros(0, bool)
+    )  # by the news model
+    surely_junk: NDArray[np.bool_] = field(
+        default_factory=lambda: np.zeros(0, bool)
+    )  # by the junk model
+    knows_junk: bool = False  # enough mail has been rated, both ways
     tray: tuple[Question, ...] = ()
-    window: int = 0  # ratings in the adaptive window
+    window: int = 0  # how many ratings are learned from
     changes: tuple[InterestChange, ...] = ()
     sure_above: float = np.inf  # the filter is sure that an item scoring more is wanted
-    sure_below: float = -np.inf  # the limit for `surely_unwanted`
 
     @property
     def has_model(self) -> bool:
         return len(self.item_ids) > 0
 
+    @cached_property
+    def spread(self) -> float:
+        """The standard deviation of the scores."""
+        scores = self.scores[~np.isnan(self.scores)]
+        return float(scores.std()) if len(scores) else 1.0
+
     def scores_of(self, item_ids: ArrayLike) -> NDArray[np.float32]:
         """NaN for an item that has no score."""
-        wanted_ids = np.asarray(item_ids, dtype=np.int64)
-        if not self.has_model:
-            return np.full(len(wanted_ids), np.nan, np.float32)
-        rows = np.searchsorted(self.item_ids, wanted_ids).clip(max=len(self.item_ids) - 1)
-        return np.where(self.item_ids[rows] == wanted_ids, self.scores[rows], np.float32(np.nan))
+        return self.look_up(self.scores, item_ids, np.nan)
 
-    def surely_unwanted(self, item_ids: ArrayLike) -> NDArray[np.bool_]:
-        """For each item, whether it may be filed away unasked."""
-        sure = self.scores_of(item_ids) < 0
-        if sure.any():
-            rows = self.item_ids.searchsorted(np.asarray(item_ids)[sure])
-            sure[sure] = surely_unwanted(self.votes[rows], self.sure_below)
-        return sure
+    def look_up(self, values: NDArray[Any], item_ids: ArrayLike, missing: float) -> NDArray[Any]:
+        """One of the arrays, in the order of `item_ids`."""
+        wanted_ids = np.asarray(item_ids, dtype=np.int64)
+        if not len(values):
+            return np.full(len(wanted_ids), missing, values.dtype)
+        if np.array_equal(wanted_ids, self.item_ids):
+            return values
+        rows = np.searchsorted(self.item_ids, wanted_ids).clip(max=len(self.item_ids) - 1)
+        found = values[rows]
+        found[self.item_ids[rows] != wanted_ids] = missing
+        return np.asarray(found)
 
     def prediction(self, item_id: int) -> Prediction | None:
-        """What to store with a rating of this item."""
-        row = int(np.searchsorted(self.item_ids, item_id))
-        if row == len(self.item_ids) or self.item_ids[row] != item_id:
+        if np.isnan(score := self.scores_of([item_id])[0]):
             return None
-        return Prediction(float(self.scores[row]), tuple(self.votes[row].tolist()))
+        votes = self.votes[np.searchsorted(self.item_ids, item_id)]
+        return Prediction(float(score), () if np.isnan(votes).any() else tuple(votes.tolist()))
+
+    def ratings(
+        self,
+        verdicts: Mapping[int, Verdict | None],
+        now: datetime,
+        context: RatingContext | None = None,
+    ) -> list[Rating]:
+        """Each with what the filter thought beforehand. With no `context`, the tray decides it."""
+        asked = {question.item_id: question.context for question in self.tray}
+        # By id, since all the ups followed by all the downs would look like a change of heart.
+        return [
+            Rating(
+                id_,
+                verdict,
+                now,
+                self.prediction(id_),
+                context or asked.get(id_, RatingContext.BROWSING),
+            )
+            for id_, verdict in sorted(verdicts.items())
+        ]

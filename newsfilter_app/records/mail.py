@@ -3,12 +3,18 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from typing import NamedTuple
 
-from newsfilter_app.records.items import Entry
+from newsfilter_app.records.items import Authentication, Entry, Form, MailWarning
+from newsfilter_app.records.sources import PasswordCommand
 
 INBOX = "INBOX"
 FIRST_SYNC_DAYS = 30
 _LONGEST_DAYS = 365 * 50
+
+
+def account_id(key: str) -> int:
+    return int(key.removeprefix("imap:"))
 
 
 def days_ago(days: int) -> datetime | None:
@@ -50,6 +56,10 @@ class Login:
     def keyring_key(self) -> str:
         return f"{self.user}@{self.host}:{self.port}"
 
+    @property
+    def command(self) -> PasswordCommand:
+        return PasswordCommand(self.password_command, self.host)
+
     def shares_secret_with(self, other: "Login") -> bool:
         """A saved secret is never sent to another server, or as another kind of secret."""
         mine, theirs = ((one.keyring_key, one.oauth, one.password_command) for one in (self, other))
@@ -68,7 +78,10 @@ class MailAccount:
     id: int = 0
     error: str | None = None
     password_refused: bool = False
-    due_at: int = 0  # seconds since 1970
+
+    @property
+    def key(self) -> str:
+        return f"imap:{self.id}"
 
     @property
     def name(self) -> str:
@@ -113,6 +126,25 @@ class MailingList:
     unsubscribe: str
 
 
+class Addressed(NamedTuple):
+    """Whom a mail goes to, and under what subject."""
+
+    address: str
+    subject: str
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """What the headers say of where a mail comes from."""
+
+    form: Form
+    authentication: Authentication
+    warnings: tuple[MailWarning, ...]
+    list_address: str  # where to post, if it came by a discussion list
+    is_relayed: bool  # that list put itself in From, so only its word names the author
+    unsubscribe_mail: Addressed | None
+
+
 @dataclass(frozen=True, slots=True)
 class Mail:
     """A message as it was read, before it is stored."""
@@ -123,6 +155,7 @@ class Mail:
     references: tuple[str, ...]
     reply_to: str
     mailing_list: MailingList | None
+    provenance: Provenance
     attachments: tuple[Attachment, ...]
 
 

@@ -35,3 +35,22 @@ class Rating:
     rated_at: datetime
     prediction: Prediction | None = None  # None while there is no model
     context: RatingContext = RatingContext.BROWSING
+
+
+class EvidenceKind(StrEnum):
+    """What the user did that tells of their taste."""
+
+    THUMB = "thumb"
+    MOVE = "move"  # of a mail, into or out of the filing folder
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One event that the filter can learn from."""
+
+    id: int
+    item_id: int
+    kind: EvidenceKind
+    liked: bool
+    seconds: float  # since 1970
+    votes: tuple[float, ...] = ()  # as in its `Prediction`

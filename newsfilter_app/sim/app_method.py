@@ -53,7 +53,7 @@ class AppMethod:
     def score(self, batch: Batch) -> Scores:
         if not self._is_trained:
             training_set = TrainingSet(
-                Collection(self._blocks), self.history, horizon=self._arrived
+                collection := Collection(self._blocks), self.history, collection.ids
             )
             self.model, self._is_trained = training_set.fit(), True
         self._take_in(batch)

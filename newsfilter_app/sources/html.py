@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from html import escape, unescape
 from urllib.parse import urlsplit
 
 import nh3
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from newsfilter_app.records.items import Markup
 
 MAX_NESTING = 2000  # HTML parsers take time in the square of the depth
 _MAX_TABLE_CELLS = 1500
@@ -51,6 +54,25 @@ _PRESENTATION = re.compile(r'<table[^>]* role="(?:presentation|none)"')
 _ADDRESS = re.compile(r"""https?://[^\s<>"]*[^\s<>"'.,;:!?)\]]""")
 _QUOTE_MARKS = re.compile(r"(?:> ?){0,8}")
 _LINE_END = "\u2029"
+_HIDDEN_SPANS = [
+    (re.compile(start, re.I), re.compile(end, re.I))
+    for start, end in (("<!--", "-->"), (r"<title\b", "</title"), (r"<script\b", "</script"))
+]
+_HIDDEN_SPAN_START = re.compile(r"<(?:!--|title|script)", re.I)
+
+
+def to_html(markup: Iterable[Markup]) -> str:
+    """What arrived, made safe to show."""
+    return "".join(
+        clean_html(piece.content, piece.base_url) if piece.is_html else text_to_html(piece.content)
+        for piece in markup
+    )
+
+
+def to_text(markup: Iterable[Markup]) -> str:
+    """What a reader would see of it."""
+    texts = (html_to_text(to_html([p])) if p.is_html else p.content.strip() for p in markup)
+    return "\n\n".join(filter(None, texts))
 
 
 def safe_link(url: str) -> str:
@@ -66,6 +88,8 @@ def safe_link(url: str) -> str:
 
 def clean_html(html: str, base_url: str = "") -> str:
     """Keep the structure of the text, and drop scripts, styles, trackers and layout tables."""
+    if _HIDDEN_SPAN_START.search(html):
+        html = _without_unclosed_start(html)
     if _nested_too_deeply(html):
         notice = f"[Shown as plain text: its markup is nested over {MAX_NESTING:,} levels deep.]"
         return text_to_html(f"{notice}\n\n{html_to_text(html)}")
@@ -163,6 +187,14 @@ def _nested_too_deeply(html: str) -> bool:
         if depth > MAX_NESTING:
             return True
     return False
+
+
+def _without_unclosed_start(html: str) -> str:
+    """A comment, title or script that never ends would hide all that follows it."""
+    for start, end in _HIDDEN_SPANS:
+        after_last_end = max((match.end() for match in end.finditer(html)), default=0)
+        html = html[:after_last_end] + start.sub("<span ", html[after_last_end:])
+    return html
 
 
 def _without_invisible(html: str) -> str:

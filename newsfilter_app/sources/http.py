@@ -16,7 +16,7 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from newsfilter_app import __version__
 from newsfilter_app.errors import SourceError
-from newsfilter_app.sources.http_errors import check_status, in_plain_words
+from newsfilter_app.sources.http_errors import GoneError, check_status, in_plain_words
 
 USER_AGENT = f"Newsfilter/{__version__} (desktop feed reader)"
 MIB = 2**20
@@ -112,11 +112,16 @@ class Client:
     async def _follow_redirects(self, request: Request) -> Response:
         url = _web_url(request.url)
         permanent_url, moved_for_good = request.url, True
-        for _ in range(MAX_REDIRECTS + 1):
+        for redirects in range(MAX_REDIRECTS + 1):
             # Waiting for a turn does not count against the deadline.
             async with self._host_slots[url.host], self._slots:
                 await self._has_room.wait()
-                reply, body = await self._exchange(url, request)
+                try:
+                    reply, body = await self._exchange(url, request)
+                except GoneError:
+                    if not redirects:
+                        raise
+                    raise SourceError("It redirects to a page that is gone (HTTP 410).") from None
             if reply.next_request is None:
                 return _response(reply, body, permanent_url)
             url = _web_url(reply.next_request.url)

@@ -11,13 +11,9 @@ from email.utils import parsedate_to_datetime
 
 import httpx2
 
-from newsfilter_app.errors import SourceError
+from newsfilter_app.errors import PasswordNeededError, SourceError
 
 _LONGEST_WAIT = timedelta(days=7)
-
-
-class PasswordNeededError(SourceError):
-    """The server wants a user name and password, or other ones."""
 
 
 class UnreachableError(SourceError):
@@ -34,8 +30,11 @@ class GoneError(SourceError):
 
 class BusyError(SourceError):
     def __init__(self, until: datetime) -> None:
-        super().__init__(f"The server asked us to wait until {until:%Y-%m-%d %H:%M} UTC.")
+        super().__init__(until)  # so that it can pass between processes
         self.until = until
+
+    def __str__(self) -> str:
+        return f"The server asked us to wait until {self.until:%Y-%m-%d %H:%M} UTC."
 
 
 def check_status(reply: httpx2.Response) -> None:
@@ -47,7 +46,9 @@ def check_status(reply: httpx2.Response) -> None:
             raise PasswordNeededError("The user name or password was refused (HTTP 401).")
         raise PasswordNeededError("It needs a user name and password (HTTP 401).")
     if status == 410:
-        raise GoneError("It is gone for good (HTTP 410), and will not be checked again.")
+        raise GoneError(
+            "It is gone for good (HTTP 410), and is no longer fetched. Remove it, or add it again."
+        )
     if status in (429, 503) and (until := _retry_time(reply.headers.get("Retry-After", ""))):
         raise BusyError(until)
     phrase = httpx2.codes.get_reason_phrase(status)

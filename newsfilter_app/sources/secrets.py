@@ -1,6 +1,7 @@
 """Passwords and tokens. They live in the system keyring or come from the user's own command."""
 
 import subprocess
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,15 +9,17 @@ import keyring
 from keyring.errors import KeyringError
 
 from newsfilter_app.errors import SourceError
+from newsfilter_app.records.sources import PasswordCommand
 
 _COMMAND_TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class Secrets:
-    """One profile's share of the system keyring."""
+    """One profile's share of the system keyring, and its password commands."""
 
     profile_name: str
+    is_approved: Callable[[PasswordCommand], bool]
 
     @property
     def _service(self) -> str:
@@ -40,8 +43,16 @@ class Secrets:
         with suppress(KeyringError):
             keyring.delete_password(self._service, key)
 
+    def run(self, command: PasswordCommand) -> str:
+        if not self.is_approved(command):
+            raise SourceError(
+                "It is paused, because its password command came from a backup. "
+                "`newsfilter approve` shows the command, and asks whether it may run."
+            )
+        return _first_line_of(command.command)
 
-def run_password_command(command: str) -> str:
+
+def _first_line_of(command: str) -> str:
     """The first line that the user's shell command prints, as `pass` and its kin give it."""
     try:
         done = subprocess.run(

@@ -1,17 +1,28 @@
 """Copies a whole store out of a profile, and back into one."""
 
+import os
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from tempfile import mkdtemp
 
-from newsfilter_app.errors import StoreError
-from newsfilter_app.store.database import explaining_faults, open_store
+from newsfilter_app.errors import StoreError, StoreRepairedError
+from newsfilter_app.store.database import explaining_faults, open_store, rebuild_derived
+from newsfilter_app.store.purge import purge
 
 
 def copy_out(store: Path, copy: Path) -> None:
-    """Safe while others write. The copy is compact, and holds no trace of deleted rows."""
+    """Safe while others write. The copy is checked, compact, and has no trace of deleted rows."""
+    if not (os.access(store, os.W_OK) and os.access(store.parent, os.W_OK)):
+        store = _writable_twin(store, copy.parent)
     with open_store(store) as db:
         db.execute("VACUUM INTO ?", [str(copy)])
+    if not is_sound(copy):
+        rebuild_derived(store)
+        raise StoreRepairedError
+    with open_store(copy) as db:
+        purge(db)
 
 
 def is_sound(store: Path) -> bool:
@@ -19,7 +30,7 @@ def is_sound(store: Path) -> bool:
     try:
         with closing(sqlite3.connect(store)) as connection:
             connection.execute("SELECT 1 FROM ratings, contents LIMIT 1")
-            return bool(connection.execute("PRAGMA quick_check").fetchone()[0] == "ok")
+            return bool(connection.execute("PRAGMA integrity_check").fetchone()[0] == "ok")
     except sqlite3.DatabaseError:
         return False
 
@@ -27,7 +38,7 @@ def is_sound(store: Path) -> bool:
 def copy_in(copy: Path, store: Path, keep_in: Path) -> None:
     """Make `copy` the store. What was there before goes to the folder `keep_in`."""
     if not is_sound(copy):
-        raise StoreError("The store inside the backup is damaged.")
+        _mend(copy)
     with open_store(copy) as restored:  # refuses a newer format, and migrates an older one
         if store.exists():
             _set_aside(store, keep_in)
@@ -36,6 +47,13 @@ def copy_in(copy: Path, store: Path, keep_in: Path) -> None:
             # In one transaction, which any other program that has the store open will see.
             restored.conn.backup(target)
             target.execute("PRAGMA journal_mode = WAL")
+
+
+def _mend(copy: Path) -> None:
+    try:
+        rebuild_derived(copy)
+    except StoreError:
+        raise StoreError("The store inside the backup is damaged.") from None
 
 
 def _set_aside(store: Path, folder: Path) -> None:
@@ -48,3 +66,11 @@ def _set_aside(store: Path, folder: Path) -> None:
     else:
         for part in store.parent.glob(f"{store.name}*"):
             part.rename(folder / part.name)
+
+
+def _writable_twin(store: Path, folder: Path) -> Path:
+    """SQLite must write beside a store even to read it."""
+    twin = Path(mkdtemp(dir=folder), store.name)
+    for part in filter(Path.exists, (store, store.with_name(f"{store.name}-wal"))):
+        shutil.copyfile(part, twin.with_name(part.name))
+    return twin

@@ -1,27 +1,28 @@
 """Opens a profile's SQLite file, and gives the other modules transactions and times."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import overload
 
 from sqlite_utils import Database as Database
 
-from newsfilter_app.errors import StoreError
+from newsfilter_app.errors import DamagedStoreError, StoreError, StoreRepairedError
+from newsfilter_app.store import repair
+from newsfilter_app.store.markup import pack_html
 from newsfilter_app.store.migrations import create, migrate
 from newsfilter_app.store.search import searchable
 
+AMONG_IDS = "IN (SELECT value FROM json_each(?))"  # its parameter comes from `as_json`
 _WAIT_FOR_WRITER_SECONDS = 30
-_DAMAGED = "it is damaged. `newsfilter restore FILE` brings back a backup"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "another program has kept it locked for too long",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened. Check that you may write to its folder",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again",
     sqlite3.SQLITE_IOERR: "the disk could not be read or written. It may be full",
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
     sqlite3.SQLITE_READONLY: "it is read-only. Check that you may write to its folder",
 }
 
@@ -35,18 +36,16 @@ def connect(path: Path) -> Database:
     except OSError as error:
         raise StoreError(f"Cannot create {path}: {error.strerror}.") from error
     if not path.stat().st_size:  # SQLite would take it for a new store
-        raise StoreError(f"Cannot use {path}: {_DAMAGED}.")
+        raise DamagedStoreError(path)
     with explaining_faults(path):
-        connection = sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS, isolation_level=None)
-        connection.row_factory = sqlite3.Row
-        connection.create_function("searchable", 1, searchable, deterministic=True)
-        db = Database(connection, execute_plugins=False)
+        db = Database(_connection(path), execute_plugins=False)
         try:
             migrate(db, path)
         except BaseException:
             db.close()
             raise
         db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA secure_delete = ON")  # what is deleted does not linger in the file
     return db
 
 
@@ -62,7 +61,7 @@ def transaction(db: Database) -> Iterator[None]:
     if db.conn.in_transaction:
         yield
         return
-    with explaining_faults("the store"):
+    with explaining_faults(db):
         # A deferred transaction would fail at its first write instead of waiting its turn.
         db.execute("BEGIN IMMEDIATE")
         try:
@@ -74,15 +73,25 @@ def transaction(db: Database) -> Iterator[None]:
 
 
 @contextmanager
-def explaining_faults(store: Path | str) -> Iterator[None]:
+def explaining_faults(store: Path | Database) -> Iterator[None]:
     """Turn a fault of the disk or the file into advice. Faults in our SQL pass unchanged."""
     try:
         yield
     except sqlite3.Error as error:
-        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if cause is None:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            rebuild_derived(store)
+            raise StoreRepairedError from error
+        if code not in _CAUSES:
             raise
-        raise StoreError(f"Cannot use {store}: {cause}.") from error
+        raise StoreError(f"Cannot use {_path_of(store)}: {_CAUSES[code]}.") from error
+
+
+def rebuild_derived(store: Path | Database) -> None:
+    """Raises `DamagedStoreError` if the damage lies in what cannot be rebuilt."""
+    with closing(_connection(path := _path_of(store))) as connection:
+        if not repair.rebuild(connection):
+            raise DamagedStoreError(path)
 
 
 def spare_the_disk(db: Database) -> None:
@@ -96,6 +105,10 @@ def change_counter(db: Database) -> int:
     return int(db.execute("PRAGMA data_version").fetchone()[0])
 
 
+def as_json(ids: Iterable[int]) -> str:
+    return json.dumps(list(map(int, ids)))
+
+
 def to_seconds(moment: datetime | None) -> int | None:
     return None if moment is None else int(moment.timestamp())
 
@@ -106,3 +119,17 @@ def from_seconds(seconds: float) -> datetime: ...
 def from_seconds(seconds: None) -> None: ...
 def from_seconds(seconds: float | None) -> datetime | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
+
+
+def _connection(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS, isolation_level=None)
+    connection.row_factory = sqlite3.Row
+    for function in (searchable, pack_html):  # which the schema calls
+        connection.create_function(function.__name__, 1, function, deterministic=True)
+    return connection
+
+
+def _path_of(store: Path | Database) -> Path:
+    if isinstance(store, Path):
+        return store
+    return Path(store.execute("PRAGMA database_list").fetchone()["file"])

@@ -1,15 +1,23 @@
 """What the learner derives from items and ratings. All of it can be rebuilt."""
 
-import json
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
-from newsfilter_app.store.database import Database, transaction
+import numpy as np
+
+from newsfilter_app.records.items import Form
+from newsfilter_app.store.columns import Ids, columns
+from newsfilter_app.store.database import AMONG_IDS, Database, as_json, transaction
 
 Packed = tuple[int, bytes, bytes, bytes]  # an item's id, terms, counts and embedding
 
 _BLOCK = 4096  # ids; the schema's trigger has the same number
 TEXT_LIMIT = 20_000  # characters; room for long quotes above a reply
+# Cast, or damage that turns one into text would fail as bad UTF-8.
+_SELECT_PACKED = """SELECT item_id, CAST(terms AS BLOB), CAST(counts AS BLOB),
+    CAST(embedding AS BLOB) FROM features"""
 _TEXT_COLUMNS = f"""items.id, contents.title, substr(text, 1, {TEXT_LIMIT}),
     address, coalesce(nullif(sender, ''), author)"""
 _TEXT_JOINS = """JOIN contents ON contents.item_id = items.id
@@ -28,7 +36,7 @@ def texts(db: Database, item_ids: Iterable[int]) -> list[ItemText]:
     rows = db.execute(
         f"""SELECT {_TEXT_COLUMNS} FROM json_each(?) AS wanted
         JOIN items ON items.id = wanted.value {_TEXT_JOINS} ORDER BY wanted.key""",
-        [json.dumps(list(map(int, item_ids)))],
+        [as_json(item_ids)],
     )
     return [ItemText(*row) for row in rows]
 
@@ -81,15 +89,20 @@ def stamps(db: Database) -> dict[int, int]:
 def in_block(db: Database, block: int) -> list[Packed]:
     cursor = db.conn.cursor()
     cursor.row_factory = None  # plain tuples are a third quicker
-    query = "SELECT * FROM features WHERE item_id >= ? AND item_id < ? ORDER BY item_id"
+    query = f"{_SELECT_PACKED} WHERE item_id >= ? AND item_id < ? ORDER BY item_id"
     return list(cursor.execute(query, [block * _BLOCK, (block + 1) * _BLOCK]))
 
 
 def sample(db: Database, size: int) -> list[Packed]:
     """Up to `size` items, evenly spread."""
-    ids = [row["id"] for row in db.execute("SELECT id FROM items ORDER BY id")]
-    query = "SELECT * FROM features WHERE item_id IN (SELECT value FROM json_each(?))"
-    return list(map(tuple, db.execute(query, [json.dumps(ids[:: 1 + len(ids) // size])])))
+    [ids] = columns(db, ["id"], "FROM items NOT INDEXED")
+    query = f"{_SELECT_PACKED} WHERE item_id {AMONG_IDS}"
+    return list(map(tuple, db.execute(query, [as_json(ids[:: 1 + len(ids) // size])])))
+
+
+def mail_and_letter_ids(db: Database) -> tuple[Ids, Ids]:
+    ids, forms = columns(db, ["id", "form"], "FROM items INDEXED BY mail_by_sender WHERE form")
+    return np.sort(ids), np.sort(ids[forms == Form.LETTER])
 
 
 def newest_item_by(db: Database, seconds: float) -> int:
@@ -99,12 +112,16 @@ def newest_item_by(db: Database, seconds: float) -> int:
     return 0 if row is None else int(row["id"])
 
 
-def trained(db: Database, digest: bytes) -> bytes | None:
-    row = db.execute("SELECT coefficients FROM trained WHERE digest = ?", [digest]).fetchone()
-    return None if row is None else bytes(row["coefficients"])
+def trained(db: Database, name: str, digest: bytes) -> bytes | None:
+    """The model that was last saved under that name, if it was trained on the same and is whole."""
+    query = "SELECT CAST(coefficients AS BLOB) FROM trained WHERE name = ? AND digest = ?"
+    for (packed,) in db.execute(query, [name, digest]).fetchall():
+        with suppress(zlib.error, TypeError):
+            return zlib.decompress(packed)
+    return None
 
 
-def save_trained(db: Database, digest: bytes, coefficients: bytes) -> None:
+def save_trained(db: Database, name: str, digest: bytes, coefficients: bytes) -> None:
     with transaction(db):
-        db.execute("DELETE FROM trained")
-        db.execute("INSERT INTO trained VALUES (?, ?)", [digest, coefficients])
+        packed = zlib.compress(coefficients, level=0)  # for its checksum
+        db.execute("REPLACE INTO trained VALUES (?, ?, ?)", [name, digest, packed])

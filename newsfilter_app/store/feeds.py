@@ -5,12 +5,14 @@ import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from urllib.parse import urlsplit
 
+from newsfilter_app.records.sources import PasswordCommand
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 
 _SELECT_FEEDS = """
-SELECT id, address, title, failing_since, feeds.*
-FROM sources LEFT JOIN feeds ON source_id = id WHERE kind = 'feed' AND NOT removed
+SELECT id, address, title, error, failing_since, feeds.*
+FROM sources LEFT JOIN feeds ON source_id = id WHERE account = 'feeds' AND NOT removed
 """
 
 
@@ -21,6 +23,10 @@ class FeedLogin:
     address: str
     username: str
     password_command: str = ""
+
+    @property
+    def command(self) -> PasswordCommand:
+        return PasswordCommand(self.password_command, urlsplit(self.address).hostname or "")
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,9 @@ class FeedState:
     failing_since: datetime | None
     wait_until: datetime | None
     gone: bool
+    error: str | None
+    former_address: str | None
+    moved: datetime | None  # when a redirect led from there to `address`
 
 
 def subscribed(db: Database) -> list[FeedState]:
@@ -50,24 +59,24 @@ def get(db: Database, source_id: int) -> FeedState | None:
 def find(db: Database, address: str) -> int | None:
     """The id of the subscribed feed that is, or was, at the address."""
     row = db.execute(
-        """SELECT id FROM sources WHERE kind = 'feed' AND address = :address AND NOT removed
+        """SELECT id FROM sources WHERE account = 'feeds' AND address = :address AND NOT removed
         UNION ALL SELECT source_id FROM feeds WHERE former_address = :address""",
         {"address": address},
     ).fetchone()
     return None if row is None else int(row["id"])
 
 
-def move(db: Database, source_id: int, old_address: str, address: str) -> None:
+def move(db: Database, source_id: int, address: str, *, former: str, when: datetime | None) -> None:
     """Does nothing if another subscription has the address: the redirect goes on working."""
     with transaction(db):
         db.execute(
             """UPDATE sources SET address = address || '#' || id
-            WHERE kind = 'feed' AND address = ? AND removed""",
+            WHERE account = 'feeds' AND address = ? AND removed""",
             [address],
         )
         query = "UPDATE OR IGNORE sources SET address = ? WHERE id = ?"
         if db.execute(query, [address, source_id]).rowcount:
-            set_former_address(db, source_id, old_address)
+            _set(db, source_id, former_address=former, moved=to_seconds(when))
 
 
 def set_former_address(db: Database, source_id: int, address: str) -> None:
@@ -126,4 +135,7 @@ def _state(row: sqlite3.Row) -> FeedState:
         failing_since=from_seconds(row["failing_since"]),
         wait_until=from_seconds(row["wait_until"]),
         gone=bool(row["gone"]),
+        error=row["error"],
+        former_address=row["former_address"],
+        moved=from_seconds(row["moved"]),
     )

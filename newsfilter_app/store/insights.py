@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from newsfilter_app.records.items import Authentication
 from newsfilter_app.records.ratings import RatingContext, Verdict
-from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store.database import Database, from_seconds
 
 _SOURCE_TITLE = "coalesce(custom_title, nullif(sources.title, ''), address)"
@@ -26,10 +26,9 @@ class RatedItem:
 @dataclass(frozen=True)
 class UnlovedSource:
     id: int
-    kind: SourceKind
     title: str
     dislikes: int
-    unsubscribe_link: str  # a mailing list's
+    unsubscribe_link: str  # a mailing list's; a feed has none
 
 
 def rated_items(db: Database) -> list[RatedItem]:
@@ -64,20 +63,18 @@ def never_liked(db: Database, fewest_dislikes: int) -> list[UnlovedSource]:
     Of mail, only lists with a way to leave them: the rest of an account is no subscription.
     """
     rows = db.execute(
-        f"""SELECT sources.id, kind, {_SOURCE_TITLE} AS name, sum(verdict = 'down') AS dislikes, (
+        f"""SELECT sources.id, {_SOURCE_TITLE} AS name, sum(verdict = 'down') AS dislikes, (
             SELECT unsubscribe FROM mails JOIN items ON items.id = item_id
-            WHERE source_id = sources.id AND kind = 'mail' ORDER BY items.id DESC LIMIT 1
+            WHERE source_id = sources.id AND authentication != {Authentication.FAILED}
+            ORDER BY items.id DESC LIMIT 1
         ) AS link
         FROM covering_ratings JOIN items ON items.id = item_id
-        JOIN sources ON sources.id = source_id
+        JOIN sources ON sources.id = source_id JOIN accounts ON key = account
         WHERE NOT removed
         GROUP BY sources.id
-        HAVING dislikes >= ? AND dislikes = count(*) AND (kind != 'mail' OR link != '')
+        HAVING dislikes >= ? AND dislikes = count(*) AND (holds_feeds OR link != '')
             AND NOT EXISTS (SELECT 1 FROM items WHERE source_id = sources.id AND starred)
         ORDER BY dislikes DESC, name""",
         [fewest_dislikes],
     )
-    return [
-        UnlovedSource(id_, SourceKind(kind), name, dislikes, link or "")
-        for id_, kind, name, dislikes, link in rows
-    ]
+    return [UnlovedSource(id_, name, dislikes, link or "") for id_, name, dislikes, link in rows]

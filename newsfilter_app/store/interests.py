@@ -1,22 +1,11 @@
-"""The course of the user's interests: the ratings as the learner reads them, and each change."""
+"""Each change in the user's interests, noticed or requested."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
 
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
-
-
-class Evidence(NamedTuple):
-    rating_id: int
-    item_id: int
-    liked: bool
-    seconds: float
-    votes: tuple[float, ...]
-    context: str
-    is_mail: bool
 
 
 @dataclass(frozen=True)
@@ -30,20 +19,6 @@ class StoredChange:
     requested: bool
     undone: bool
     seen: bool
-
-
-def evidence(db: Database) -> list[Evidence]:
-    """The ratings that stand, in the order they were given."""
-    rows = db.execute(
-        """SELECT rating.id, item_id, verdict, rated_at, ifnull(votes, '[]'), context, kind
-        FROM standing_ratings AS rating
-        JOIN items ON items.id = item_id JOIN sources ON sources.id = source_id
-        ORDER BY rating.id"""
-    )
-    return [
-        Evidence(id_, item, verdict == "up", at, tuple(json.loads(votes)), context, kind == "mail")
-        for id_, item, verdict, at, votes, context, kind in rows
-    ]
 
 
 def last_event(db: Database) -> int:

@@ -7,22 +7,28 @@ from dataclasses import astuple
 from datetime import datetime
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records.items import Body, Enclosure, Entry, Item
+from newsfilter_app.records.items import Entry, Form, Item, MailWarning
 from newsfilter_app.records.ratings import Verdict
-from newsfilter_app.records.sources import SourceKind
-from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
+from newsfilter_app.store import outbox, versions
+from newsfilter_app.store.database import (
+    AMONG_IDS,
+    Database,
+    as_json,
+    from_seconds,
+    to_seconds,
+    transaction,
+)
 
 _ROWS_TO_A_STATEMENT = 500
-_AMONG_IDS = "IN (SELECT value FROM json_each(?))"
 _SELECT_ITEMS = """
-SELECT items.*, contents.title, link, substr(text, 1, 400) AS snippet, kind,
+SELECT items.*, contents.title, link, substr(text, 1, 400) AS snippet,
     coalesce(custom_title, nullif(sources.title, ''), address) AS source,
     ifnull(
         (SELECT verdict FROM standing_ratings WHERE item_id = items.id),
         (SELECT verdict FROM covering_ratings WHERE item_id = items.id ORDER BY rating_id DESC)
     ) AS rating,
-    (SELECT count(*) FROM items AS other WHERE other.story_id = items.story_id) AS story_size,
-    (SELECT max(starred) FROM items AS other WHERE other.story_id = items.story_id) AS story_starred
+    (SELECT count(*) FROM items AS other WHERE other.group_id = items.group_id) AS group_size,
+    (SELECT max(starred) FROM items AS other WHERE other.group_id = items.group_id) AS group_starred
 FROM items
 JOIN contents ON contents.item_id = items.id
 JOIN sources ON sources.id = source_id
@@ -30,15 +36,13 @@ JOIN sources ON sources.id = source_id
 
 
 def add(db: Database, source_id: int, entry: Entry, arrived: datetime) -> int:
-    return add_many(db, source_id, [entry], arrived)[0]
+    return add_many(db, [(source_id, entry)], arrived)[0]
 
 
-def add_many(
-    db: Database, source_id: int, entries: Iterable[Entry], arrived: datetime
-) -> list[int]:
-    """Store new items and return their ids. None can be dated later than its arrival."""
+def add_many(db: Database, entries: Iterable[tuple[int, Entry]], arrived: datetime) -> list[int]:
+    """Each entry comes with its source's id. None can be dated later than its arrival."""
     with transaction(db):
-        added = [(_add_without_content(db, source_id, entry, arrived), entry) for entry in entries]
+        added = [(_add_without_content(db, id_, entry, arrived), entry) for id_, entry in entries]
         # Many to a statement, since the search index writes a segment at the end of each.
         for start in range(0, len(added), _ROWS_TO_A_STATEMENT):
             rows = [_content_columns(*each) for each in added[start : start + _ROWS_TO_A_STATEMENT]]
@@ -48,27 +52,19 @@ def add_many(
                 f"VALUES {', '.join([places] * len(rows))}",
                 [value for row in rows for value in row.values()],
             )
+        versions.add_first(db, added)
     return [item_id for item_id, _ in added]
 
 
-def edit(db: Database, item_id: int, entry: Entry) -> None:
-    """Take a publisher's edit. Date, rating, read state and fetched full text stay."""
+def set_details(db: Database, item_id: int, entry: Entry) -> None:
+    """Take the author, link and enclosures of a publisher's edit. What it leaves out stays."""
     with transaction(db):
         db.execute("UPDATE items SET author = ? WHERE id = ?", [entry.author, item_id])
         db.execute(
-            """UPDATE contents
-            SET title = :title, link = :link, byline = :byline, enclosures = :enclosures,
-                text = iif(is_full_text, text, :text), html = iif(is_full_text, html, :html)
+            """UPDATE contents SET byline = :byline, link = iif(:link = '', link, :link),
+                enclosures = iif(:enclosures = '[]', enclosures, :enclosures)
             WHERE item_id = :item_id""",
             _content_columns(item_id, entry),
-        )
-
-
-def set_full_text(db: Database, item_id: int, text: str, html: str) -> None:
-    with transaction(db):
-        db.execute(
-            "UPDATE contents SET text = ?, html = ?, is_full_text = 1 WHERE item_id = ?",
-            [text, html, item_id],
         )
 
 
@@ -76,9 +72,9 @@ def delete_unless_kept(db: Database, item_ids: Iterable[int]) -> int:
     """Delete those of the items that were never rated and are not starred. Returns how many."""
     with transaction(db):
         return db.execute(
-            f"""DELETE FROM items WHERE id {_AMONG_IDS}
+            f"""DELETE FROM items WHERE id {AMONG_IDS}
             AND NOT starred AND id NOT IN (SELECT item_id FROM ratings)""",
-            [_as_json(item_ids)],
+            [as_json(item_ids)],
         ).rowcount
 
 
@@ -88,7 +84,7 @@ def count(db: Database) -> int:
 
 def get_many(db: Database, item_ids: Sequence[int]) -> list[Item]:
     """The items in the order given, leaving out any that are gone."""
-    rows = db.execute(f"{_SELECT_ITEMS} WHERE items.id {_AMONG_IDS}", [_as_json(item_ids)])
+    rows = db.execute(f"{_SELECT_ITEMS} WHERE items.id {AMONG_IDS}", [as_json(item_ids)])
     by_id = {row["id"]: _item(row) for row in rows}
     return [by_id[item_id] for item_id in item_ids if item_id in by_id]
 
@@ -99,26 +95,18 @@ def get(db: Database, item_id: int) -> Item:
     raise NewsfilterError(f"There is no item {item_id}.")
 
 
-def in_story(db: Database, story_id: int) -> list[Item]:
+def in_group(db: Database, group_id: int) -> list[Item]:
     """The copies of a story or the messages of a thread, oldest first."""
-    query = f"{_SELECT_ITEMS} WHERE story_id = ? ORDER BY published, items.id"
-    return [_item(row) for row in db.execute(query, [story_id])]
+    query = f"{_SELECT_ITEMS} WHERE group_id = ? ORDER BY published, items.id"
+    return [_item(row) for row in db.execute(query, [group_id])]
 
 
-def body(db: Database, item_id: int) -> Body:
-    row = db.execute("SELECT * FROM contents WHERE item_id = ?", [item_id]).fetchone()
-    if row is None:
-        raise NewsfilterError(f"There is no item {item_id}.")
-    enclosures = tuple(Enclosure(*fields) for fields in json.loads(row["enclosures"]))
-    return Body(row["text"], row["html"], enclosures, bool(row["is_full_text"]))
-
-
-def with_their_stories(db: Database, item_ids: Iterable[int]) -> list[int]:
+def with_their_groups(db: Database, item_ids: Iterable[int]) -> list[int]:
     """The items, and every other item that shares a story or thread with one of them."""
     rows = db.execute(
         f"""SELECT id FROM items
-        WHERE story_id IN (SELECT story_id FROM items WHERE id {_AMONG_IDS})""",
-        [_as_json(item_ids)],
+        WHERE group_id IN (SELECT group_id FROM items WHERE id {AMONG_IDS})""",
+        [as_json(item_ids)],
     )
     return [row["id"] for row in rows]
 
@@ -136,8 +124,13 @@ def set_starred(db: Database, item_ids: Iterable[int], starred: bool) -> list[in
 def _add_without_content(db: Database, source_id: int, entry: Entry, arrived: datetime) -> int:
     published = min(entry.published or arrived, arrived)
     item_id = db.execute(
-        "INSERT INTO items (source_id, published, arrived, sender, author) VALUES (?, ?, ?, ?, ?)",
-        [source_id, to_seconds(published), to_seconds(arrived), entry.sender, entry.author],
+        """INSERT INTO items
+            (source_id, published, arrived, sender, author, form, authentication, warnings)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+        [
+            *(source_id, to_seconds(published), to_seconds(arrived), entry.sender, entry.author),
+            *(int(entry.form), int(entry.authentication), " ".join(entry.warnings)),
+        ],
     ).lastrowid
     assert item_id is not None
     return item_id
@@ -146,14 +139,11 @@ def _add_without_content(db: Database, source_id: int, entry: Entry, arrived: da
 def _set_flag(db: Database, column: str, item_ids: Iterable[int], value: bool) -> list[int]:
     with transaction(db):
         rows = db.execute(
-            f"UPDATE items SET {column} = ? WHERE id {_AMONG_IDS} AND {column} != ? RETURNING id",
-            [value, _as_json(item_ids), value],
+            f"UPDATE items SET {column} = ? WHERE id {AMONG_IDS} AND {column} != ? RETURNING id",
+            [value, as_json(item_ids), value],
         ).fetchall()
-    return [row["id"] for row in rows]
-
-
-def _as_json(item_ids: Iterable[int]) -> str:
-    return json.dumps(list(map(int, item_ids)))
+        outbox.add_marks(db, column, changed := [row["id"] for row in rows])
+    return changed
 
 
 def _content_columns(item_id: int, entry: Entry) -> dict[str, object]:
@@ -164,17 +154,17 @@ def _content_columns(item_id: int, entry: Entry) -> dict[str, object]:
         "byline": f"{entry.author} {entry.sender}".strip(),
         "enclosures": json.dumps([astuple(enclosure) for enclosure in entry.enclosures]),
         "text": entry.text,
-        "html": entry.html,
     }
 
 
 def _item(row: sqlite3.Row) -> Item:
     return Item(
         id=row["id"],
-        story_id=row["story_id"],
+        group_id=row["group_id"],
+        in_thread=row["thread_id"] is not None,
         source_id=row["source_id"],
         source=row["source"],
-        kind=SourceKind(row["kind"]),
+        form=Form(row["form"]),
         title=row["title"],
         link=row["link"],
         author=row["author"],
@@ -184,7 +174,8 @@ def _item(row: sqlite3.Row) -> Item:
         read=bool(row["read"]),
         starred=bool(row["starred"]),
         personal=bool(row["personal"]),
+        warnings=tuple(map(MailWarning, row["warnings"].split())),
         rating=row["rating"] and Verdict(row["rating"]),
-        story_size=row["story_size"],
-        story_starred=bool(row["story_starred"]),
+        group_size=row["group_size"],
+        group_starred=bool(row["group_starred"]),
     )

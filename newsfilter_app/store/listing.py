@@ -10,22 +10,12 @@ from numpy.typing import NDArray
 
 from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.records.rules import Rule, RuleTarget
-from newsfilter_app.store import rules
-from newsfilter_app.store.columns import Ids, ItemColumns, columns
+from newsfilter_app.store import coverage
+from newsfilter_app.store.columns import Ids, Mask, columns, mask_of
 from newsfilter_app.store.database import Database
-from newsfilter_app.store.search import phrase_query, typed_query
-
-Mask = NDArray[np.bool_]
-
-_FROM_BROAD_TO_NARROW = (RuleTarget.SOURCE, RuleTarget.SENDER, RuleTarget.WORD)
-_COVERED_BY = {
-    RuleTarget.SOURCE: "FROM items WHERE source_id = :value AND NOT (:mutes AND personal)",
-    RuleTarget.SENDER: """FROM search JOIN items ON id = search.rowid
-        WHERE search MATCH 'byline: ' || :phrase
-        AND searchable(:value) COLLATE NOCASE IN (searchable(sender), searchable(author))""",
-    RuleTarget.WORD: """FROM search JOIN items ON id = search.rowid
-        WHERE search MATCH '{title text}: ' || :phrase AND NOT (:mutes AND personal)""",
-}
+from newsfilter_app.store.item_columns import ItemColumns, read_items
+from newsfilter_app.store.mail.senders import IS_LIST, Senders, senders
+from newsfilter_app.store.search import typed_query
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,20 +23,24 @@ class Catalogue:
     """Every item, without its content. The arrays run in step, by ascending id."""
 
     ids: Ids
-    story_ids: Ids
+    group_ids: Ids
     source_ids: Ids
     published: NDArray[np.int64]
     read: Mask
     starred: Mask
     personal: Mask
+    form: NDArray[np.int8]
+    authentication: NDArray[np.int8]
+    senders: Senders
     liked: Mask
     disliked: Mask
     rule_ids: Ids  # the rule that decides on the item, or 0
     rules: dict[int, Rule]
+    muted: Mask  # by the rule that decides
+    always_shown: Mask  # likewise
+    from_muted_sender: Mask  # or a muted list, whether that rule decides or not
+    under_a_show_rule: Mask  # likewise
     stored: ItemColumns
-
-    def under_rules(self, *, mutes: bool) -> Mask:
-        return np.isin(self.rule_ids, [r.id for r in self.rules.values() if r.mutes == mutes])
 
     def rule_for(self, item_id: int) -> Rule | None:
         row = int(np.searchsorted(self.ids, item_id))
@@ -57,20 +51,41 @@ class Catalogue:
 def catalogue(db: Database, now: datetime, earlier: Catalogue | None = None) -> Catalogue:
     """An `earlier` one of the same store spares most of the reading."""
     with _one_snapshot(db):
-        stored = (earlier.stored if earlier else ItemColumns()).brought_up_to_date(db)
-        ids, story_ids, source_ids, published, bits = stored.arrays
+        stored = read_items(db, earlier.stored if earlier else None)
+        ids, group_ids, source_ids, published, _ = stored.arrays
+        in_force = coverage.weakest_first(db, now)
+        lists = {str(id_) for (id_,) in db.execute(f"SELECT id FROM sources WHERE {IS_LIST}")}
         rule_ids = np.zeros_like(ids)
-        in_force = _weakest_first(db, now)
+        muted, from_muted_sender, under_a_show_rule = np.zeros((3, len(ids)), bool)
         for rule in in_force:
-            rule_ids[np.isin(ids, _covered_by(db, rule))] = rule.id
-        liked, disliked = (np.isin(ids, _rated(db, verdict)) for verdict in Verdict)
-    read, starred, personal = (bits & bit > 0 for bit in (1, 2, 4))
-    return Catalogue(
-        *(ids, story_ids, source_ids, published, read, starred, personal, liked, disliked),
-        rule_ids,
-        {rule.id: rule for rule in in_force},
-        stored,
-    )
+            rows = np.searchsorted(ids, coverage.covered_by(db, rule))
+            rule_ids[rows], muted[rows] = rule.id, rule.mutes
+            is_on_list = rule.target is RuleTarget.SOURCE and rule.value in lists
+            if not rule.mutes:
+                under_a_show_rule[rows] = True
+            elif rule.target is RuleTarget.SENDER or is_on_list:
+                from_muted_sender[rows] = True
+        return Catalogue(
+            ids=ids,
+            group_ids=group_ids,
+            source_ids=source_ids,
+            published=published,
+            read=stored.state("read") > 0,
+            starred=stored.state("starred") > 0,
+            personal=stored.state("personal") > 0,
+            form=stored.state("form"),
+            authentication=stored.state("authentication"),
+            senders=senders(db, ids),
+            liked=mask_of(ids, _rated(db, Verdict.UP)),
+            disliked=mask_of(ids, _rated(db, Verdict.DOWN)),
+            rule_ids=rule_ids,
+            rules={rule.id: rule for rule in in_force},
+            muted=muted,
+            always_shown=under_a_show_rule & ~muted,
+            from_muted_sender=from_muted_sender,
+            under_a_show_rule=under_a_show_rule,
+            stored=stored,
+        )
 
 
 def matching(db: Database, typed: str) -> Ids:
@@ -78,34 +93,6 @@ def matching(db: Database, typed: str) -> Ids:
     if not (query := typed_query(typed)):
         return np.zeros(0, np.int64)
     return columns(db, ["rowid"], "FROM search WHERE search MATCH :query", query=query)[0]
-
-
-def muted_ids(db: Database, now: datetime) -> set[int]:
-    muted: set[int] = set()
-    for rule in _weakest_first(db, now):
-        apply = muted.update if rule.mutes else muted.difference_update
-        apply(_covered_by(db, rule).tolist())
-    return muted
-
-
-def always_shown_ids(db: Database, now: datetime) -> set[int]:
-    """Also those that a narrower mute hides here: that is no reason to move them on a server."""
-    shown = (rule for rule in rules.in_force(db, now) if not rule.mutes)
-    return {item_id for rule in shown for item_id in _covered_by(db, rule).tolist()}
-
-
-def _weakest_first(db: Database, now: datetime) -> list[Rule]:
-    """The narrower rule wins, and between equals the one that hides nothing."""
-    return sorted(
-        rules.in_force(db, now),
-        key=lambda rule: (_FROM_BROAD_TO_NARROW.index(rule.target), not rule.mutes),
-    )
-
-
-def _covered_by(db: Database, rule: Rule) -> Ids:
-    """Only a mute that names the sender can hide mail from someone the user writes to."""
-    origin, phrase = _COVERED_BY[rule.target], phrase_query(rule.value)
-    return columns(db, ["id"], origin, value=rule.value, phrase=phrase, mutes=rule.mutes)[0]
 
 
 def _rated(db: Database, verdict: Verdict) -> Ids:

@@ -64,18 +64,6 @@ def mark_dropped(db: Database, post_ids: Iterable[int], now: datetime) -> None:
         )
 
 
-def arrived_before(db: Database, moment: datetime) -> list[int]:
-    """The ids of old feed items, less those in a story that the user rated or starred."""
-    rows = db.execute(
-        """SELECT items.id FROM items JOIN sources ON sources.id = source_id
-        WHERE kind = 'feed' AND arrived < ? AND story_id NOT IN (
-            SELECT story_id FROM items WHERE starred OR id IN (SELECT item_id FROM ratings)
-        )""",
-        [to_seconds(moment)],
-    )
-    return [row["id"] for row in rows]
-
-
 def forget_dropped_before(db: Database, moment: datetime) -> None:
     """Only posts whose item is deleted are forgotten."""
     with transaction(db):
@@ -90,7 +78,8 @@ def awaiting_full_text(
         """SELECT id, link FROM items
         JOIN contents ON contents.item_id = id
         LEFT JOIN full_text_attempts AS tried ON tried.item_id = id
-        WHERE source_id = ? AND NOT read AND NOT is_full_text AND link LIKE 'http%'
+        WHERE source_id = ? AND NOT read AND link LIKE 'http%'
+            AND NOT EXISTS (SELECT 1 FROM versions WHERE item_id = id AND is_full_text)
             AND ifnull(attempts, 0) < ?
         ORDER BY id DESC LIMIT ?""",
         [source_id, most_attempts, limit],

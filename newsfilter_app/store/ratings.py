@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsfilter_app.records.ratings import Prediction, Rating, RatingContext, Verdict
-from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store import items
 from newsfilter_app.store.database import Database, from_seconds, transaction
 
@@ -53,7 +52,7 @@ def _events_for(db: Database, rating: Rating) -> list[Rating]:
     if covering.get(rating.item_id) == rating.verdict:
         return []
     # The messages of a thread may deserve different ratings. The copies of a story cannot.
-    is_story = len(covering) and items.get(db, rating.item_id).kind is not SourceKind.MAIL
+    is_story = len(covering) and not items.get(db, rating.item_id).in_thread
     overruled = [
         replace(rating, item_id=item_id, verdict=None)
         for item_id, verdict in covering.items()
@@ -65,8 +64,8 @@ def _events_for(db: Database, rating: Rating) -> list[Rating]:
 def _append(db: Database, rating: Rating) -> int:
     prediction = rating.prediction
     event_id = db.execute(
-        """INSERT INTO ratings (item_id, verdict, rated_at, score, votes, context)
-        VALUES (?, ?, ?, ?, ?, ?)""",
+        """INSERT INTO ratings (item_id, verdict, rated_at, score, votes, context, newest_item)
+        VALUES (?, ?, ?, ?, ?, ?, (SELECT max(id) FROM items))""",
         [
             rating.item_id,
             rating.verdict,

@@ -1,5 +1,7 @@
 """The user's mutes and "always show" rules."""
 
+import re
+import sqlite3
 from datetime import datetime
 
 from newsfilter_app.errors import NewsfilterError
@@ -18,6 +20,8 @@ def add(
     db: Database, mutes: bool, target: RuleTarget, value: str, until: datetime | None = None
 ) -> int:
     """Add a rule, in place of any earlier one on the same word, source or sender."""
+    if target is RuleTarget.SENDER:  # as pasted from a header, or with a wildcard
+        value = re.sub(r".*<(\S*@\S+)>|^(?:mailto:|\*)(\S*@\S+)", r"\1\2", value.strip())
     check(target, value)
     with transaction(db):
         [row] = db.execute(
@@ -27,10 +31,11 @@ def add(
     return int(row["id"])
 
 
-def remove(db: Database, rule_id: int) -> None:
+def remove(db: Database, rule_id: int) -> Rule:
     with transaction(db):
-        if not db.execute("DELETE FROM rules WHERE id = ?", [rule_id]).rowcount:
-            raise NewsfilterError(f"There is no rule {rule_id}.")
+        for row in db.execute("DELETE FROM rules WHERE id = ? RETURNING *", [rule_id]).fetchall():
+            return _rule(db, row)
+    raise NewsfilterError(f"There is no rule {rule_id}.")
 
 
 def put_back(db: Database, rule: Rule) -> None:
@@ -42,21 +47,11 @@ def put_back(db: Database, rule: Rule) -> None:
 
 
 def in_force(db: Database, now: datetime) -> list[Rule]:
-    rows = db.execute(
-        "SELECT * FROM rules WHERE until IS NULL OR until > ? ORDER BY id", [to_seconds(now)]
-    )
-    return [
-        Rule(
-            id=row["id"],
-            mutes=bool(row["mutes"]),
-            target=(target := RuleTarget(row["target"])),
-            value=row["value"],
-            label=_label(db, target, row["value"]),
-            until=from_seconds(row["until"]),
-        )
-        for row in rows.fetchall()
-    ]
+    query = "SELECT * FROM rules WHERE until IS NULL OR until > ? ORDER BY id"
+    return [_rule(db, row) for row in db.execute(query, [to_seconds(now)]).fetchall()]
 
 
-def _label(db: Database, target: RuleTarget, value: str) -> str:
-    return sources.get(db, int(value)).title if target is RuleTarget.SOURCE else value
+def _rule(db: Database, row: sqlite3.Row) -> Rule:
+    target, value = RuleTarget(row["target"]), row["value"]
+    label = sources.get(db, int(value)).title if target is RuleTarget.SOURCE else value
+    return Rule(row["id"], bool(row["mutes"]), target, value, label, from_seconds(row["until"]))

@@ -1,35 +1,29 @@
 """The sources that items come from, and what the user has set on each."""
 
 import sqlite3
-from collections.abc import Iterable
 from datetime import datetime
 
-from newsfilter_app.records.sources import Source, SourceKind
+from newsfilter_app.records.sources import Source
 from newsfilter_app.store import items
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 
 
-def add(db: Database, kind: SourceKind, address: str, title: str, folder: str = "") -> int:
+def add(db: Database, account: str, address: str, title: str, folder: str = "") -> int:
     """Return the id of the source at `address`, adding it or bringing it back if need be."""
     with transaction(db):
         [row] = db.execute(
-            """INSERT INTO sources (kind, address, title, folder) VALUES (?, ?, ?, ?)
+            """INSERT INTO sources (account, address, title, folder) VALUES (?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET folder = iif(removed, excluded.folder, folder), removed = 0
             RETURNING id""",
-            [kind, address, title, folder],
+            [account, address, title, folder],
         ).fetchall()
     return int(row["id"])
 
 
-def add_feeds(db: Database, outlines: Iterable[tuple[str, str, str]]) -> None:
-    """Each is an address, a title and a folder."""
-    with transaction(db):
-        for outline in outlines:
-            add(db, SourceKind.FEED, *outline)
-
-
-def listed(db: Database, kind: SourceKind | None = None) -> list[Source]:
-    rows = db.execute("SELECT * FROM sources WHERE NOT removed AND kind = ifnull(?, kind)", [kind])
+def listed(db: Database, account: str | None = None) -> list[Source]:
+    rows = db.execute(
+        "SELECT * FROM sources WHERE NOT removed AND account = ifnull(?, account)", [account]
+    )
     return sorted(map(_source, rows), key=lambda s: (s.folder.casefold(), s.title.casefold()))
 
 
@@ -37,9 +31,10 @@ def get(db: Database, source_id: int) -> Source:
     return _source(db.execute("SELECT * FROM sources WHERE id = ?", [source_id]).fetchone())
 
 
-def find(db: Database, kind: SourceKind, address: str) -> Source | None:
+def find(db: Database, account: str, address: str) -> Source | None:
     row = db.execute(
-        "SELECT * FROM sources WHERE kind = ? AND address = ? AND NOT removed", [kind, address]
+        "SELECT * FROM sources WHERE account = ? AND address = ? AND NOT removed",
+        [account, address],
     ).fetchone()
     return None if row is None else _source(row)
 
@@ -55,7 +50,19 @@ def remove(db: Database, source_id: int) -> None:
             AND id NOT IN (SELECT item_id FROM standing_ratings)""",
             [source_id],
         )
+        db.execute("DELETE FROM fetch_days WHERE source_id = ?", [source_id])
         _update(db, source_id, removed=True, error=None, failing_since=None)
+
+
+def delete_empty(db: Database, account: str) -> None:
+    """Leave not even the name of a removed source that holds no item and has no rule on it."""
+    with transaction(db):
+        db.execute(
+            """DELETE FROM sources WHERE account = ? AND removed
+            AND NOT EXISTS (SELECT 1 FROM items WHERE source_id = sources.id)
+            AND id NOT IN (SELECT value FROM rules WHERE target = 'source')""",
+            [account],
+        )
 
 
 def record_outcome(db: Database, source_id: int, error: str | None, now: datetime) -> None:
@@ -115,7 +122,7 @@ def _update(db: Database, source_id: int, **columns: object) -> None:
 def _source(row: sqlite3.Row) -> Source:
     return Source(
         id=row["id"],
-        kind=SourceKind(row["kind"]),
+        account=row["account"],
         address=row["address"],
         title=row["custom_title"] or row["title"] or row["address"],
         folder=row["folder"],

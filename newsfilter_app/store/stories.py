@@ -1,18 +1,20 @@
-"""Which items are copies of one story."""
+"""Which items are copies of one story. A letter, a reply or mail with a warning never is."""
 
 import json
 from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from newsfilter_app.store.database import Database, to_seconds, transaction
+from newsfilter_app.records.items import Form
+from newsfilter_app.store import items
+from newsfilter_app.store.database import AMONG_IDS, Database, as_json, to_seconds, transaction
 
 COMPARED_CHARACTERS = 5000
 _SELECT_COPIES = f"""
 SELECT items.id, source_id, published, link, enclosures, contents.title,
     substr(text, 1, {COMPARED_CHARACTERS})
-FROM items JOIN contents ON item_id = items.id JOIN sources ON sources.id = source_id
-WHERE kind != 'mail'
+FROM items JOIN contents ON item_id = items.id
+WHERE form != {Form.LETTER} AND warnings = '' AND thread_id IS NULL
 """
 
 
@@ -72,16 +74,26 @@ def sharing_keys(
 def join(db: Database, item_id: int, earlier_id: int) -> None:
     """Put the item in the earlier one's story. If the user has read that story, it is read."""
     with transaction(db):
-        db.execute(
-            """UPDATE items SET story_id = earlier.story_id, read = items.read OR earlier.read
-            FROM items AS earlier WHERE items.id = ? AND earlier.id = ?""",
-            [item_id, earlier_id],
-        )
+        earlier = db.execute("SELECT story_id, read FROM items WHERE id = ?", [earlier_id])
+        for story_id, read in earlier.fetchall():
+            db.execute("UPDATE items SET story_id = ? WHERE id = ?", [story_id, item_id])
+            if read:
+                items.set_read(db, [item_id], True)
+
+
+def separate(db: Database, item_id: int) -> None:
+    """Give the item a story of its own. A story's id is that of one of its items."""
+    with transaction(db):
+        others = set(items.with_their_groups(db, [item_id])) - {item_id}
+        for story in filter(None, (others, {item_id})):
+            db.execute(
+                f"UPDATE items SET story_id = ? WHERE id {AMONG_IDS}", [min(story), as_json(story)]
+            )
 
 
 def mark_grouped(db: Database, last_item_id: int) -> None:
     with transaction(db):
-        db.execute("UPDATE story_progress SET last_item_id = ?", [last_item_id])
+        db.execute("UPDATE story_progress SET last_item_id = max(last_item_id, ?)", [last_item_id])
 
 
 def forget_keys_before(db: Database, moment: datetime) -> None:

@@ -8,20 +8,20 @@ from newsfilter_app.records.ratings import RatingContext
 from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
 
 _IS_SKIPPED = """EXISTS (SELECT 1 FROM items AS copy JOIN skipped ON skipped.item_id = copy.id
-    WHERE copy.story_id = items.story_id)"""
+    WHERE copy.group_id = items.group_id)"""
 _IS_RATED = """EXISTS (SELECT 1 FROM items AS copy JOIN standing_ratings ON item_id = copy.id
-    WHERE copy.story_id = items.story_id)"""
+    WHERE copy.group_id = items.group_id)"""
 
 
 class Candidate(NamedTuple):
     item_id: int
-    story_id: int
+    group_id: int
     source_id: int
 
 
 class Slot(NamedTuple):
     item_id: int
-    story_id: int
+    group_id: int
     context: RatingContext
     drawn_at: datetime
     basis: str  # stands for the items and ratings that there were when it was drawn
@@ -32,7 +32,7 @@ class Slot(NamedTuple):
 def candidates(db: Database) -> Generator[Candidate, None, None]:
     """Items that may be asked about, newest first."""
     rows = db.execute(
-        f"""SELECT id, story_id, source_id FROM items
+        f"""SELECT id, group_id, source_id FROM items
         WHERE NOT personal AND NOT {_IS_RATED} AND NOT {_IS_SKIPPED}
         ORDER BY published DESC, id DESC"""
     )
@@ -44,13 +44,13 @@ def candidates(db: Database) -> Generator[Candidate, None, None]:
 
 def slots(db: Database) -> list[Slot]:
     rows = db.execute(
-        f"""SELECT tray.*, story_id, personal, {_IS_RATED} OR {_IS_SKIPPED} AS answered
+        f"""SELECT tray.*, group_id, personal, {_IS_RATED} OR {_IS_SKIPPED} AS answered
         FROM tray JOIN items ON items.id = tray.item_id ORDER BY place"""
     )
     return [
         Slot(
             row["item_id"],
-            row["story_id"],
+            row["group_id"],
             RatingContext(row["context"]),
             from_seconds(row["drawn_at"]),
             row["basis"],
@@ -87,11 +87,17 @@ def unskip(db: Database, item_id: int) -> None:
         db.execute("DELETE FROM skipped WHERE item_id = ?", [item_id])
 
 
-def answered_since(db: Database, moment: datetime) -> int:
+def answered_between(db: Database, start: datetime, end: datetime) -> int:
     """How many of the tray's questions were rated or skipped."""
     row = db.execute(
-        """SELECT count(*) + (SELECT count(*) FROM skipped WHERE skipped_at >= ?1)
-        FROM standing_ratings WHERE rated_at >= ?1 AND context IN (?2, ?3, ?4)""",
-        [to_seconds(moment), RatingContext.UNCERTAIN, RatingContext.TOP, RatingContext.RANDOM],
+        """SELECT count(*) + (SELECT count(*) FROM skipped WHERE skipped_at BETWEEN ?1 AND ?2)
+        FROM standing_ratings WHERE rated_at BETWEEN ?1 AND ?2 AND context IN (?3, ?4, ?5)""",
+        [
+            to_seconds(start),
+            to_seconds(end),
+            RatingContext.UNCERTAIN,
+            RatingContext.TOP,
+            RatingContext.RANDOM,
+        ],
     ).fetchone()
     return int(row[0])

@@ -8,7 +8,6 @@ by a list of rules that runs from the surest to the boldest. What is left over i
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from operator import attrgetter
 from typing import TypeAlias
 
@@ -20,38 +19,56 @@ Pairs: TypeAlias = dict[Fingerprint, KnownPost]
 Revises: TypeAlias = Callable[[Fingerprint, KnownPost], bool]
 
 
+GUID, LINK, PAGE, TITLE, TEXT, DATE, WHOLE = (
+    "guid",
+    "link",
+    "page",
+    "title",
+    "text",
+    "date",
+    "whole",
+)
+Parts: TypeAlias = tuple[str, ...]  # fields of a `Fingerprint`
+
+
 @dataclass(frozen=True)
 class _Rule:
-    """Posts are the same if no other has their `unique` parts, and they agree on `also`."""
+    """A fetched post is a known one if they agree on all the parts named here."""
 
-    unique: str  # the first of these must be present
-    also: str = ""  # a part that both lack agrees
+    unique: Parts  # no other post may have these, and the first must be present
+    also: Parts = ()  # a part that both lack agrees
     reaches_back: bool = False  # to posts that had left the feed
 
 
+# Posts that agree on one of these are the same, even if several do.
+_TWINS = ((GUID, LINK, TITLE, TEXT, DATE), (GUID, LINK, TITLE, TEXT), (LINK, TITLE, TEXT, DATE))
+
 _RULES = (
-    _Rule("link title text", "guid", reaches_back=True),  # dated anew
-    _Rule("link title text"),  # and with a new guid
-    _Rule("whole"),  # and with no link
-    # Edited.
-    *(
-        _Rule("guid", parts, reaches_back=True)
-        for parts in ("link title", "link date", "title date", "title text")
-    ),
-    _Rule("link", "guid date", reaches_back=True),
-    _Rule("link", "title date", reaches_back=True),  # and with a new guid
+    # Dated anew; and with a new guid; and with no link.
+    _Rule(unique=(LINK, TITLE, TEXT), also=(GUID,), reaches_back=True),
+    _Rule(unique=(LINK, TITLE, TEXT)),
+    _Rule(unique=(WHOLE,)),
+    # Edited under its guid.
+    _Rule(unique=(GUID,), also=(LINK, TITLE), reaches_back=True),
+    _Rule(unique=(GUID,), also=(LINK, DATE), reaches_back=True),
+    _Rule(unique=(GUID,), also=(TITLE, DATE), reaches_back=True),
+    _Rule(unique=(GUID,), also=(TITLE, TEXT), reaches_back=True),
+    # Edited under its link; and with a new guid.
+    _Rule(unique=(LINK,), also=(GUID, DATE), reaches_back=True),
+    _Rule(unique=(LINK,), also=(TITLE, DATE), reaches_back=True),
     # Edited, in a feed whose posts share a guid or a link.
-    *(_Rule(f"guid {part}", "date") for part in ("link", "title")),
-    _Rule("text", "guid link"),
-    _Rule("text", "link date"),
-    _Rule("date", "guid link text"),
+    _Rule(unique=(GUID, LINK), also=(DATE,)),
+    _Rule(unique=(GUID, TITLE), also=(DATE,)),
+    _Rule(unique=(TEXT,), also=(GUID, LINK)),
+    _Rule(unique=(TEXT,), also=(LINK, DATE)),
+    _Rule(unique=(DATE,), also=(GUID, LINK, TEXT)),
     # With a token in the link or the guid, or moved to another site.
-    _Rule("text title", "page"),
-    _Rule("date title text", reaches_back=True),
-    _Rule("text title", "date"),
-    _Rule("text", "page date"),
-    _Rule("title", "page date guid"),
-    _Rule("title", "page date text"),
+    _Rule(unique=(TEXT, TITLE), also=(PAGE,)),
+    _Rule(unique=(DATE, TITLE, TEXT), reaches_back=True),
+    _Rule(unique=(TEXT, TITLE), also=(DATE,)),
+    _Rule(unique=(TEXT,), also=(PAGE, DATE)),
+    _Rule(unique=(TITLE,), also=(PAGE, DATE, GUID)),
+    _Rule(unique=(TITLE,), also=(PAGE, DATE, TEXT)),
 )
 
 
@@ -67,98 +84,101 @@ def recognise(
     fetched: Sequence[Fingerprint], known: Sequence[KnownPost], revises: Revises
 ) -> Pairs:
     """Pair each fetched post that is not new with the known post that it is."""
-    pairs: Pairs = {}
-    listed = [post for post in known if post.listed]
-    # Twins cannot be told apart, so here it does not matter which goes with which.
-    for parts in ("guid link title text date", "guid link title text", "link title text date"):
-        _pair_twins(pairs, fetched, known, parts)
-    if len(pairs) in (len(fetched), len(known)):
-        return pairs
-    guids_wander = _guids_wander(pairs, listed)
-    for rule in _RULES:
-        if not (guids_wander and "guid" in rule.unique):
-            pairs.update(_matches(pairs, fetched, known if rule.reaches_back else listed, rule))
-    _pair_rewritten(pairs, fetched, known, revises)
-    return pairs
+    matcher = _Matcher(fetched, known)
+    for parts in _TWINS:
+        matcher.pair_twins(parts)
+    if len(matcher.pairs) not in (len(fetched), len(known)):
+        guids_wander = matcher.guids_wander()
+        for rule in _RULES:
+            if not (guids_wander and GUID in rule.unique):
+                matcher.apply(rule)
+        _pair_rewritten(matcher, revises)
+    return matcher.pairs
 
 
-def _pair_twins(
-    pairs: Pairs, fetched: Sequence[Fingerprint], known: Sequence[KnownPost], parts: str
-) -> None:
-    key, taken = _getter(parts), {post.id for post in pairs.values()}
-    free = defaultdict(list)
-    for post in sorted(known, key=lambda post: (post.listed, post.id)):
-        if post.id not in taken and ("date" in parts or post.fingerprint.guid):
-            free[key(post.fingerprint)].append(post)
-    for candidate in fetched:
-        if candidate not in pairs and (twins := free.get(key(candidate))):
-            pairs[candidate] = twins.pop()
-
-
-def _pair_rewritten(
-    pairs: Pairs, fetched: Sequence[Fingerprint], known: Sequence[KnownPost], revises: Revises
-) -> None:
+def _pair_rewritten(matcher: "_Matcher", revises: Revises) -> None:
     """Posts with little more in common than a guid or a link: edits, or its use for a new post.
 
     The feed's other posts show which parts it keeps steady. Failing that, the words decide.
     """
-    listed = [post for post in known if post.listed]
-    keeps_guids, keeps_links = _keeps(pairs, "guid"), _keeps(pairs, "link")
-    steady = " ".join(part for part in ("guid", "link", "page", "date") if _is_steady(pairs, part))
+    keeps_guids, keeps_links = matcher.is_kept(GUID), matcher.is_kept(LINK)
+    steady = tuple(filter(matcher.is_steady, (GUID, LINK, PAGE, DATE)))
 
-    def pair(rule: _Rule, *, vouched: bool = False) -> None:
-        for new, old in _matches(pairs, fetched, known if rule.reaches_back else listed, rule):
-            if vouched or revises(new, old):
-                pairs[new] = old
-
-    pair(_Rule("text title", steady, reaches_back=True), vouched=True)
+    matcher.apply(_Rule(unique=(TEXT, TITLE), also=steady, reaches_back=True))
     if keeps_guids:
-        for part in ("link", "title", "text", "date"):
-            pair(_Rule(part, "guid"), vouched=True)
-    pair(_Rule("guid", reaches_back=True))
-    pair(_Rule("link", "guid title"), vouched=keeps_links)
-    pair(_Rule("link", "guid", reaches_back=True))
+        for part in (LINK, TITLE, TEXT, DATE):
+            matcher.apply(_Rule(unique=(part,), also=(GUID,)))
+    matcher.apply(_Rule(unique=(GUID,), reaches_back=True), only_if=revises)
+    matcher.apply(
+        _Rule(unique=(LINK,), also=(GUID, TITLE)), only_if=None if keeps_links else revises
+    )
+    matcher.apply(_Rule(unique=(LINK,), also=(GUID,), reaches_back=True), only_if=revises)
     if keeps_links:
-        pair(_Rule("link", "date" if keeps_guids else ""))
-    pair(_Rule("text", steady), vouched=True)
-    pair(_Rule("title", steady))
+        matcher.apply(_Rule(unique=(LINK,), also=(DATE,) if keeps_guids else ()), only_if=revises)
+    matcher.apply(_Rule(unique=(TEXT,), also=steady))
+    matcher.apply(_Rule(unique=(TITLE,), also=steady), only_if=revises)
 
 
-def _guids_wander(pairs: Pairs, listed: Sequence[KnownPost]) -> bool:
-    """Whether a post has taken another's guid, as when guids number the places in the feed."""
-    guids = {post.fingerprint.guid for post in listed} - {0}
-    return any(new.guid != old.fingerprint.guid and new.guid in guids for new, old in pairs.items())
+class _Matcher:
+    """The pairs found so far, and the ways to find more among the posts that are left."""
 
+    def __init__(self, fetched: Sequence[Fingerprint], known: Sequence[KnownPost]) -> None:
+        self.pairs: Pairs = {}
+        self._fetched, self._known = fetched, known
+        self._listed = [post for post in known if post.listed]
 
-def _is_steady(pairs: Pairs, part: str) -> bool:
-    key = _getter(part)
-    return 2 * sum(key(new) == key(old.fingerprint) for new, old in pairs.items()) >= len(pairs)
+    def pair_twins(self, parts: Parts) -> None:
+        """Twins cannot be told apart, so it does not matter which goes with which."""
+        key, waiting = attrgetter(*parts), defaultdict(list)
+        for post in sorted(self._unpaired(self._known), key=lambda post: (post.listed, post.id)):
+            if DATE in parts or post.fingerprint.guid:
+                waiting[key(post.fingerprint)].append(post)
+        for new in self._fetched:
+            if new not in self.pairs and (twins := waiting.get(key(new))):
+                self.pairs[new] = twins.pop()
 
+    def apply(self, rule: _Rule, only_if: Revises | None = None) -> None:
+        known = self._known if rule.reaches_back else self._listed
+        agreement, unique = attrgetter(*rule.unique, *rule.also), attrgetter(*rule.unique)
+        waiting = {agreement(post.fingerprint): post for post in self._unpaired(known)}
+        agreeing = [
+            new for new in self._fetched if agreement(new) in waiting and new not in self.pairs
+        ]
+        if not agreeing:
+            return
+        in_fetch = Counter(map(unique, self._fetched))
+        in_store = Counter(unique(post.fingerprint) for post in known)
+        for new in agreeing:
+            old, is_unique = (
+                waiting[agreement(new)],
+                in_fetch[unique(new)] == in_store[unique(new)] == 1,
+            )
+            if (
+                is_unique
+                and getattr(new, rule.unique[0])
+                and (only_if is None or only_if(new, old))
+            ):
+                self.pairs[new] = old
 
-def _keeps(pairs: Pairs, part: str) -> bool:
-    """Whether the posts recognised so far each have their own, and the same as before."""
-    key = _getter(part)
-    kept = {key(new) for new, old in pairs.items() if key(new) == key(old.fingerprint) != 0}
-    return 0 < len(kept) == len(pairs)
+    def guids_wander(self) -> bool:
+        """Whether a post has taken another's guid, as when guids number the places in the feed."""
+        guids = {post.fingerprint.guid for post in self._listed} - {0}
+        return any(new != old and new in guids for new, old in self._new_and_old(GUID))
 
+    def is_steady(self, part: str) -> bool:
+        """Whether at least half of the posts recognised so far have the same as before."""
+        return 2 * sum(new == old for new, old in self._new_and_old(part)) >= len(self.pairs)
 
-def _matches(
-    pairs: Pairs, fetched: Sequence[Fingerprint], known: Sequence[KnownPost], rule: _Rule
-) -> Iterator[tuple[Fingerprint, KnownPost]]:
-    """The posts, not yet paired, that the rule puts together."""
-    key, required = _getter(rule.unique), _getter(rule.unique.split()[0])
-    agreement, taken = _getter(f"{rule.unique} {rule.also}"), {post.id for post in pairs.values()}
-    free = {agreement(post.fingerprint): post for post in known if post.id not in taken}
-    agreeing = [new for new in fetched if agreement(new) in free and new not in pairs]
-    if not agreeing:
-        return
-    in_fetch = Counter(map(key, fetched))
-    in_store = Counter(key(post.fingerprint) for post in known)
-    for new in agreeing:
-        if required(new) and in_fetch[key(new)] == 1 == in_store[key(new)]:
-            yield new, free[agreement(new)]
+    def is_kept(self, part: str) -> bool:
+        """Whether all of them have the same as before, and each has its own."""
+        kept = {new for new, old in self._new_and_old(part) if new == old != 0}
+        return 0 < len(kept) == len(self.pairs)
 
+    def _new_and_old(self, part: str) -> Iterator[tuple[int, int]]:
+        return (
+            (getattr(new, part), getattr(old.fingerprint, part)) for new, old in self.pairs.items()
+        )
 
-@cache
-def _getter(parts: str) -> Callable[[Fingerprint], object]:
-    return attrgetter(*parts.split())
+    def _unpaired(self, known: Sequence[KnownPost]) -> list[KnownPost]:
+        taken = {post.id for post in self.pairs.values()}
+        return [post for post in known if post.id not in taken]

@@ -10,8 +10,8 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from newsfilter_app.records.items import Entry
-from newsfilter_app.store.search import searchable
 from newsfilter_app.store.stories import COMPARED_CHARACTERS, StoredText
+from newsfilter_app.sync.claims import is_reversed, may_differ, words_in
 
 _HOUR = 3600
 _SAME_DAY = 20 * _HOUR  # a daily notice may be a few hours early
@@ -21,7 +21,6 @@ _TELLING_WORDS = 6
 _OPENING_WORDS = 10
 _MOST_REWORDED = 0.06
 
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-ÞΑ-ΩА-Я]\w+|^\w+")
 _CUT_SHORT = re.compile(r" \w{0,30} ?\[?(?:…|\.\.\.)\]?$")  # perhaps in the middle of a word
 _NEWSROOM_TAG = re.compile(r"^\W*(?:rpt|corrected|refile|update \d+|updated)\b", re.I)
@@ -33,17 +32,17 @@ class Likeness:
 
     def __init__(self, copy: StoredText) -> None:
         self.copy = copy
-        self.title = _words(_NEWSROOM_TAG.sub("", copy.title))
+        self.title = words_in(_NEWSROOM_TAG.sub("", copy.title))
         self.address = _article_address(copy.link)
 
     def handles(self) -> list[str]:
         """A copy is likely to have at least one of these unchanged."""
-        opening = _words(self.copy.text[:120])[:_OPENING_WORDS]
+        opening = words_in(self.copy.text[:120])[:_OPENING_WORDS]
         return [key for key in (self.address, " ".join(self.title), " ".join(opening)) if key]
 
     @cached_property
     def text(self) -> list[str]:
-        return _words(_CUT_SHORT.sub("", self.copy.text))
+        return words_in(_CUT_SHORT.sub("", self.copy.text))
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -52,7 +51,7 @@ class Likeness:
     @cached_property
     def facts(self) -> set[str]:
         """The figures and names of the text."""
-        return _figures(self.text).union(_words(" ".join(_NAME.findall(self.copy.text))))
+        return _figures(self.text).union(words_in(" ".join(_NAME.findall(self.copy.text))))
 
     @cached_property
     def phrases(self) -> set[tuple[str, str, str]]:
@@ -61,6 +60,13 @@ class Likeness:
 
 def same_story(one: Likeness, other: Likeness) -> bool:
     """In doubt, no: a repeat costs the reader a glance, and a wrong merge hides a story."""
+    return _look_alike(one, other) and not (
+        is_reversed(one.copy.title, other.copy.title)
+        or may_differ((one.title, other.title), (one.text, other.text))
+    )
+
+
+def _look_alike(one: Likeness, other: Likeness) -> bool:
     gap = abs(one.copy.published - other.copy.published)
     if gap > FEW_DAYS or _conflict(_figures(one.title), _figures(other.title)):
         return False
@@ -95,10 +101,10 @@ def same_story(one: Likeness, other: Likeness) -> bool:
 
 def is_revision(entry: Entry, stored: StoredText) -> bool:
     """Whether a post that has a stored one's guid or link is that post rewritten, or its heir."""
-    title, old_title = set(_words(entry.title)), set(_words(stored.title))
+    title, old_title = set(words_in(entry.title)), set(words_in(stored.title))
     gap = abs(entry.published.timestamp() - stored.published) if entry.published else 0
     return (
-        _shared(set(_words(entry.text[:COMPARED_CHARACTERS])), set(_words(stored.text))) >= 0.5
+        _shared(set(words_in(entry.text[:COMPARED_CHARACTERS])), set(words_in(stored.text))) >= 0.5
         or title < old_title
         or old_title < title
         or (gap <= _SAME_DAY and _shared(title, old_title) >= 0.5)
@@ -120,10 +126,6 @@ def _overlap(one: Set[object], other: Set[object]) -> float:
 
 def _figures(words: list[str]) -> set[str]:
     return {word for word in words if word[0].isdigit()}
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(searchable(text).casefold())
 
 
 def _article_address(link: str) -> str:

@@ -2,8 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from newsfilter_app.profile.settings import Settings
-from newsfilter_app.store import items, posts, stories
+from newsfilter_app.store import items, posts, retention, stories
 from newsfilter_app.store.database import Database
 
 _REMEMBER_DROPPED_POSTS = timedelta(days=730)
@@ -11,11 +10,9 @@ _LOOK_FOR_COPIES = timedelta(days=30)
 _BATCH = 500  # to a transaction, so that a rating never waits long for the store
 
 
-def expire_items(db: Database, settings: Settings, now: datetime) -> int:
-    """Returns how many went. Age counts from arrival; what is rated or starred stays."""
-    if not settings.retention_days:
-        return 0
-    old = posts.arrived_before(db, now - timedelta(days=settings.retention_days))
+def expire_items(db: Database, days: int, now: datetime) -> int:
+    """Returns how many went."""
+    old = retention.expired(db, days, now)
     deleted = sum(
         items.delete_unless_kept(db, old[start : start + _BATCH])
         for start in range(0, len(old), _BATCH)

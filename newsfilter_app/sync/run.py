@@ -1,63 +1,74 @@
-"""One whole sync: fetch feeds and mail side by side, then group, expire, index and file."""
+"""One whole sync: each account pulls and pushes, side by side, so that none delays another."""
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
+from newsfilter_app.errors import LoginRefusedError, StoreError, describe
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.profile.locks import one_sync_at_a_time
-from newsfilter_app.profile.settings import load_settings
-from newsfilter_app.ranking.indexing import Indexer
+from newsfilter_app.profile.locks import syncing
+from newsfilter_app.profile.settings import Settings, load_settings
+from newsfilter_app.records.sources import AccountState
+from newsfilter_app.records.sync import SyncProgress, SyncRequest
+from newsfilter_app.store import accounts
 from newsfilter_app.store.database import open_store, spare_the_disk
-from newsfilter_app.sync.accounts.feeds.fetch import sync_feeds
-from newsfilter_app.sync.accounts.imap.filing import file_automatically
-from newsfilter_app.sync.accounts.imap.run import sync_mail
+from newsfilter_app.sync.accounts.kinds import open_account
+from newsfilter_app.sync.accounts.protocol import SyncRun
+from newsfilter_app.sync.ingest import Ingest
 from newsfilter_app.sync.retention import expire_items
-from newsfilter_app.sync.stories import group_new_stories
-from newsfilter_app.sync.tally import SyncProgress, Tally
+from newsfilter_app.sync.tally import Tally
+
+_EVERYTHING = SyncRequest()
 
 log = logging.getLogger(__name__)
 
 
 def sync(
     profile: Profile,
-    *,
-    due_only: bool = False,
-    feed_ids: Collection[int] | None = None,
-    with_mail: bool = True,
+    request: SyncRequest = _EVERYTHING,
     report: Callable[[SyncProgress], None] = lambda _: None,
 ) -> SyncProgress:
-    """`due_only` is for timers. `feed_ids` names the feeds to fetch; None means all."""
     settings, tally = load_settings(profile), Tally(report)
-    with open_store(profile.store_path) as db, ThreadPoolExecutor(max_workers=1) as beside:
-        spare_the_disk(db)
-        indexer = Indexer(db)
+    with open_store(profile.store_path) as db:
+        chosen = [account for account in accounts.in_use(db) if request.covers(account.key)]
 
-        def catch_up() -> None:
-            group_new_stories(db)
-            indexer.catch_up()
+    def take_turn(account: AccountState) -> None:
+        with syncing(profile, [account.key]):
+            sync_account(profile, account, request, settings, tally)
 
-        mail = with_mail and beside.submit(sync_mail, profile, settings, tally, due_only=due_only)
-        if feed_ids is None or feed_ids:
-            with one_sync_at_a_time(profile):
-                sync_feeds(
-                    profile,
-                    settings,
-                    tally,
-                    due_only=due_only,
-                    only=feed_ids,
-                    catch_up=catch_up,
-                    get_ready=indexer.warm_up,
-                )
-                expire_items(db, settings, datetime.now(UTC))
-                catch_up()
-        if mail:
-            mail.result()
-            indexer.catch_up()
-    if with_mail:
-        for failure in file_automatically(profile, settings).failed:
-            tally.failed(failure.source, failure.error)
+    with ThreadPoolExecutor(len(chosen) or 1) as threads:
+        others = threads.map(take_turn, chosen[1:])
+        for account in chosen[:1]:  # on this thread, where Ctrl+C arrives
+            take_turn(account)
+        list(others)
     done = tally.progress
-    log.info("Synced %d sources: %d new, %d failed", done.sources, done.new, len(done.failed))
+    log.info("Synced %d sources: %s", done.sources, done.summary)
     return done
+
+
+def sync_account(
+    profile: Profile, state: AccountState, request: SyncRequest, settings: Settings, tally: Tally
+) -> None:
+    """The caller holds the account's lock. A server's failure is recorded, and not raised."""
+    with open_store(profile.store_path) as db:
+        if not state.has_server:  # what a server is told of must outlast a power cut
+            spare_the_disk(db)
+        if request.source_ids is None:
+            accounts.note_start(db, state.key, datetime.now(UTC))
+        run, refused = SyncRun(request, settings, Ingest(db), tally), False
+        try:
+            with open_account(profile, db, state.key) as account:
+                problems = account.pull(run)
+                problems += account.push(run)
+        except Exception as error:
+            if isinstance(error, StoreError) or not state.has_server:
+                raise
+            problems, refused = [describe(error)], isinstance(error, LoginRefusedError)
+        if problem := " ".join(dict.fromkeys(problems)) or None:
+            log.warning("%s: %s", state.title, problem)
+            tally.failed(state.title, problem)
+        accounts.record_outcome(db, state.key, problem, datetime.now(UTC), refused=refused)
+        if state.holds_feeds:
+            tally.deleted(expire_items(db, settings.retention_days, datetime.now(UTC)))
+        run.ingest.catch_up()

@@ -13,7 +13,7 @@ _COMPARISONS_PER_KEY = 5
 
 
 def group_new_stories(db: Database) -> None:
-    """Give each new item the `story_id` of its earlier copies, if it has any. Mail is left out."""
+    """Give each new item the `story_id` of its earlier copies, if it has any."""
     while copies := stories.ungrouped(db, _BATCH):
         by_id = {copy.id: Likeness(copy) for copy in copies}
         keys = [(stable_hash(key), new) for new, item in by_id.items() for key in item.handles()]

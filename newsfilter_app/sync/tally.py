@@ -2,33 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 
-
-@dataclass(frozen=True)
-class Failure:
-    source: str  # a feed's address, or a mail account's name
-    error: str
-
-
-@dataclass(frozen=True)
-class SyncProgress:
-    sources: int = 0
-    finished: int = 0
-    new: int = 0
-    failed: tuple[Failure, ...] = ()
-
-    def __add__(self, other: "SyncProgress") -> "SyncProgress":
-        return SyncProgress(
-            self.sources + other.sources,
-            self.finished + other.finished,
-            self.new + other.new,
-            self.failed + other.failed,
-        )
-
-    @property
-    def summary(self) -> str:
-        return f"{self.new:,} new" + (f", {len(self.failed)} failed" if self.failed else "")
+from newsfilter_app.records.sync import Failure, SyncProgress
 
 
 class Tally:
@@ -44,6 +19,9 @@ class Tally:
 
     def stored(self, new_items: int) -> None:
         self._add(SyncProgress(new=new_items))
+
+    def deleted(self, old_items: int) -> None:
+        self._add(SyncProgress(deleted=old_items))
 
     def failed(self, source: str, error: str) -> None:
         self._add(SyncProgress(failed=(Failure(source, error),)))

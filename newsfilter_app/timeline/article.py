@@ -3,19 +3,21 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape, unescape
 from itertools import islice
 from pathlib import PurePosixPath
 from typing import Self
 
-from newsfilter_app.records.items import Body, Enclosure, Item
-from newsfilter_app.records.sources import SourceKind
-from newsfilter_app.store import items
+from newsfilter_app.records.items import Body, Enclosure, Item, Markup
+from newsfilter_app.sources.html import to_html
+from newsfilter_app.store import items, versions
 from newsfilter_app.store.database import Database
 
-ITEM_SCHEME, MORE_SCHEME, PICTURE_SCHEME = "item", "more", "picture"
+ITEM_SCHEME, MORE_SCHEME, PICTURE_SCHEME, VERSION_SCHEME = "item", "more", "picture", "version"
 
 _FIRST_PART = 40_000  # characters of markup; Qt lays out this many within a key's time
+_FIRST_PART_CLEANED = 400_000  # characters as they arrived, most of which may be styles
 # Qt's time grows with the square of a paragraph's changes of writing direction.
 _TURNS_IN_FIRST_PART = 1500
 _LEFTWARD = "\u0590-\u08ff\u200f\u202b\u202e\u2067\ufb1d-\ufdff\ufe70-\ufefc"
@@ -44,26 +46,37 @@ class Article:
 
     @classmethod
     def load(cls, db: Database, item: Item) -> Self:
-        story = items.in_story(db, item.story_id)[::-1] if item.story_size > 1 else []
+        story = items.in_group(db, item.group_id)[::-1] if item.group_size > 1 else []
         others = tuple(other for other in story if other.id != item.id)
-        quoted = others[:_MOST_OTHERS] if item.kind is SourceKind.MAIL else ()
-        thread = tuple((other, items.body(db, other.id)) for other in quoted)
-        return cls(item, items.body(db, item.id), others, thread)
+        quoted = others[:_MOST_OTHERS] if item.in_thread else ()
+        thread = tuple((other, versions.body(db, other.id)) for other in quoted)
+        return cls(item, versions.body(db, item.id), others, thread)
 
     @property
     def pictures(self) -> list[Picture]:
         found = (
             (item.id, unescape(address))
             for item, body in ((self.item, self.body), *self.thread)
-            for tag in _IMAGE.findall(body.html, 0, self._length_shown)
+            for tag in _IMAGE.findall(self._cleaned(body), 0, self._length_shown)
             if (address := dict(_ATTRIBUTE.findall(tag)).get("src"))
         )
         return list(dict.fromkeys(found))[:_MOST_PICTURES]
 
     @property
+    def _scale(self) -> int:
+        return int(4 ** (self.parts_shown - 1))
+
+    def _cleaned(self, body: Body) -> str:
+        return _clean_start(body.shown.markup, _FIRST_PART_CLEANED * self._scale)
+
+    def _has_more(self, body: Body, room: int) -> bool:
+        arrived = sum(len(piece.content) for piece in body.shown.markup)
+        return len(self._cleaned(body)) > room or arrived > _FIRST_PART_CLEANED * self._scale
+
+    @property
     def _length_shown(self) -> int:
-        scale = int(4 ** (self.parts_shown - 1))
-        turns = _TURN_TO_THE_RIGHT.finditer(self.body.html, 0, _FIRST_PART * scale)
+        scale = self._scale
+        turns = _TURN_TO_THE_RIGHT.finditer(self._cleaned(self.body), 0, _FIRST_PART * scale)
         too_many = next(islice(turns, _TURNS_IN_FIRST_PART * scale, None), None)
         return too_many.start() if too_many else _FIRST_PART * scale
 
@@ -71,13 +84,15 @@ class Article:
         """`widths` has the pictures that are loaded, which are named by their place in it."""
         item, room = self.item, self._length_shown
         parts = [f"<h1>{_text(item.title)}</h1>", _byline(item)]
+        if len(self.body.versions) > 1:
+            parts.append(_versions(self.body))
         if self.others and not self.thread:
             parts.append(_list_of("Also in", self.others))
         for message, body in ((item, self.body), *self.thread):
             if message is not item:
                 parts += ["<hr>", _byline(message, linked=True)]
-            shown = body.html[:room]
-            if is_cut := len(body.html) > room:
+            shown = self._cleaned(body)[:room]
+            if is_cut := self._has_more(body, room):
                 shown = re.sub(r"<[^>]{0,4000}$|&\w{0,8}$", "", shown) + " …"
             parts.append(f"<div>{_with_pictures(_shallow(shown), message.id, widths)}</div>")
             if is_cut:
@@ -103,10 +118,27 @@ def _byline(item: Item, linked: bool = False) -> str:
 
 def _list_of(lead: str, others: tuple[Item, ...]) -> str:
     links = (
-        _link(f"{ITEM_SCHEME}:{other.id}", other.author if other.sender else other.source)
+        _link(f"{ITEM_SCHEME}:{other.id}", other.author if other.in_thread else other.source)
         for other in others[: 10 * _MOST_OTHERS]
     )
     return _note(f"{lead}: {', '.join(links)}")
+
+
+def _versions(body: Body) -> str:
+    names = (
+        f"<b>{v.name}</b>" if v is body.shown else _link(f"{VERSION_SCHEME}:{v.number}", v.name)
+        for v in body.versions[-_MOST_OTHERS:]
+    )
+    return _note(" · ".join(names))
+
+
+@lru_cache(maxsize=_MOST_OTHERS + 1)
+def _clean_start(markup: tuple[Markup, ...], characters: int) -> str:
+    start = []
+    for piece in markup:
+        start.append(piece._replace(content=piece.content[: max(characters, 0)]))
+        characters -= len(piece.content)
+    return to_html(start)
 
 
 def _enclosure(enclosure: Enclosure) -> str:

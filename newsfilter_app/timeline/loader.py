@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from newsfilter_app.ranking.filtering import FilterResult
 from newsfilter_app.ranking.results import Ranking
 from newsfilter_app.store.database import Database, change_counter
-from newsfilter_app.store.listing import Catalogue, catalogue, matching
-from newsfilter_app.timeline.arrange import FilterResult, Rows, Shelf, View
-from newsfilter_app.timeline.sidebar import SidebarEntry, flattened, places
+from newsfilter_app.store.listing import Catalogue, catalogue
+from newsfilter_app.timeline.rows import Rows, rows_of, unread_counts
+from newsfilter_app.timeline.sidebar import SidebarEntry, flattened, sidebar
+from newsfilter_app.timeline.views import Query
 
 
 @dataclass(frozen=True)
 class Timeline:
-    places: tuple[SidebarEntry, ...]
-    unread_counts: dict[View, int]
+    sidebar: tuple[SidebarEntry, ...]
+    unread_counts: dict[str, int]  # by the key of each entry
     filtered: FilterResult
-    view: View
+    query: Query
     rows: Rows
 
 
@@ -25,22 +27,22 @@ class TimelineLoader:
     def __init__(self) -> None:
         self._seen_change: int | None = None
         self._catalogue: Catalogue | None = None
-        self._places: tuple[SidebarEntry, ...] = ()
+        self._sidebar: tuple[SidebarEntry, ...] = ()
         self._filtered: FilterResult | None = None
-        self._counts: dict[View, int] = {}
+        self._counts: dict[str, int] = {}
 
-    def load(self, db: Database, ranking: Ranking, view: View) -> Timeline:
+    def load(self, db: Database, ranking: Ranking, query: Query) -> Timeline:
         now, change = datetime.now(UTC), change_counter(db)
         items = self._catalogue
         if items is None or change != self._seen_change or _a_rule_ran_out(items, now):
             items = self._catalogue = catalogue(db, now, items)
-            self._places, self._seen_change = places(db), change
+            self._sidebar, self._seen_change = sidebar(db), change
         filtered = self._filtered
         if filtered is None or filtered.catalogue is not items or filtered.ranking is not ranking:
             filtered = self._filtered = FilterResult(items, ranking)
-            self._counts = filtered.unread_counts(place.view for place in flattened(self._places))
-        found = matching(db, view.search) if view.shelf is Shelf.SEARCH else None
-        return Timeline(self._places, self._counts, filtered, view, filtered.rows(view, found))
+            queries = {entry.key: entry.query for entry in flattened(self._sidebar)}
+            self._counts = unread_counts(filtered, queries)
+        return Timeline(self._sidebar, self._counts, filtered, query, rows_of(db, filtered, query))
 
 
 def _a_rule_ran_out(items: Catalogue, now: datetime) -> bool:

@@ -1,22 +1,13 @@
-"""The tree of the sidebar: shelves, folders, feeds and accounts."""
+"""The tree of the sidebar: views, folders, feeds and accounts."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from newsfilter_app.records.sources import Source, SourceKind
-from newsfilter_app.store import sources
+from newsfilter_app.errors import NewsfilterError
+from newsfilter_app.records.sources import AccountState, Source
+from newsfilter_app.store import accounts, sources
 from newsfilter_app.store.database import Database
-from newsfilter_app.store.mail import accounts
-from newsfilter_app.timeline.arrange import Shelf, View
-
-_SHELVES = {
-    Shelf.FOR_YOU: True,  # whether it opens on unread items only
-    Shelf.TRAY: True,
-    Shelf.PEOPLE: False,
-    Shelf.ALL: False,
-    Shelf.STARRED: False,
-    Shelf.FILTERED_OUT: True,
-}
+from newsfilter_app.timeline.views import SIDEBAR_VIEWS, SOURCES, Query, View
 
 
 @dataclass(frozen=True)
@@ -24,37 +15,53 @@ class SidebarEntry:
     key: str  # the same from one run to the next
     title: str
     icon: str
-    view: View
+    query: Query
     children: tuple["SidebarEntry", ...] = ()
     error: str | None = None
+    # What it stands for, unless that is a view:
     source: Source | None = None
     folder: str | None = None
-    account_id: int | None = None
-    password_refused: bool = False
+    account: AccountState | None = None
+    is_feed: bool = False  # a source that can be moved and removed
 
 
-def shelf_place(shelf: Shelf) -> SidebarEntry:
-    name = shelf.name.lower().replace("_", "-")
-    return SidebarEntry(
-        name,
-        shelf.value,
-        "star" if shelf is Shelf.STARRED else name,
-        View(shelf, unread_only=_SHELVES.get(shelf, False)),
+def entry_for(view: View) -> SidebarEntry:
+    return SidebarEntry(view.key, view.title, view.key, Query.of(view))
+
+
+def sidebar(db: Database) -> tuple[SidebarEntry, ...]:
+    listed = sources.listed(db)
+    on_servers = {account.key: account for account in accounts.listed(db) if account.has_server}
+    has_mail = not all(account.holds_feeds for account in on_servers.values())
+    return (
+        *(entry_for(view) for view in SIDEBAR_VIEWS if has_mail or not view.needs_mail),
+        *_inside("", [source for source in listed if source.account not in on_servers]),
+        *(_account_entry(account, listed) for account in on_servers.values()),
     )
 
 
-def places(db: Database) -> tuple[SidebarEntry, ...]:
-    listed = sources.listed(db)
-    mail = tuple(_accounts(db, listed))
-    shelves = [shelf_place(shelf) for shelf in _SHELVES if mail or shelf is not Shelf.PEOPLE]
-    feeds = [source for source in listed if source.kind is not SourceKind.MAIL]
-    return (*shelves, *_inside("", feeds), *mail)
-
-
 def flattened(tree: Iterable[SidebarEntry]) -> Iterator[SidebarEntry]:
-    for place in tree:
-        yield place
-        yield from flattened(place.children)
+    for entry in tree:
+        yield entry
+        yield from flattened(entry.children)
+
+
+def entry_named(db: Database, name: str) -> SidebarEntry:
+    """By its key, or else by its title or a folder's path, in any letter case."""
+    entries = {e.key: e for e in (*map(entry_for, SIDEBAR_VIEWS), *flattened(sidebar(db)))}
+    if (key := "-".join(name.lower().replace("_", " ").split())) in entries or name in entries:
+        return entries.get(name) or entries[key]
+    for named in (
+        [e for e in entries.values() if (e.folder or "").casefold() == name.casefold() != ""],
+        [e for e in entries.values() if e.title.casefold().replace(" ", "-") == key],
+    ):
+        if named and (len(named) == 1 or named[0].source is None):
+            return named[0]
+        if named:
+            keys = ", ".join(entry.key for entry in named)
+            raise NewsfilterError(f"Several sources are called {name!r}. Name one of: {keys}")
+    views = ", ".join(view.key for view in SIDEBAR_VIEWS)
+    raise NewsfilterError(f"There is no view {name!r}. Name a folder, a source, or one of: {views}")
 
 
 def _inside(prefix: str, feeds: list[Source]) -> Iterator[SidebarEntry]:
@@ -65,33 +72,36 @@ def _inside(prefix: str, feeds: list[Source]) -> Iterator[SidebarEntry]:
     loose = folders.pop("", [])
     for name, held in folders.items():
         path, children = prefix + name, tuple(_inside(f"{prefix}{name}/", held))
-        yield SidebarEntry(f"folder:{path}", name, "folder", _view_of(held), children, folder=path)
-    yield from map(_source_place, loose)
+        yield SidebarEntry(f"folder:{path}", name, "folder", _query(held), children, folder=path)
+    yield from (_source_entry(feed, is_feed=True) for feed in loose)
 
 
-def _accounts(db: Database, listed: list[Source]) -> Iterator[SidebarEntry]:
-    for account in accounts.listed(db):
-        own_ids = set(accounts.source_ids(db, account.id))
-        own = [source for source in listed if source.id in own_ids]
-        yield SidebarEntry(
-            f"account:{account.id}",
-            account.name,
-            "mail",
-            _view_of(own),
-            children=tuple(map(_source_place, own)) if len(own) > 1 else (),
-            error=account.error,
-            account_id=account.id,
-            password_refused=account.password_refused,
-        )
-
-
-def _source_place(source: Source) -> SidebarEntry:
-    icon = "mail" if source.kind is SourceKind.MAIL else "feed"
-    view = _view_of([source])
+def _account_entry(account: AccountState, listed: list[Source]) -> SidebarEntry:
+    own = [source for source in listed if source.account == account.key]
+    children = [_source_entry(source, is_feed=account.holds_feeds) for source in own]
     return SidebarEntry(
-        f"source:{source.id}", source.title, icon, view, error=source.error, source=source
+        f"account:{account.key}",
+        account.title,
+        "folder" if account.holds_feeds else "mail",
+        _query(own),
+        children=tuple(children) if len(own) > 1 or account.holds_feeds else (),
+        error=account.error,
+        account=account,
     )
 
 
-def _view_of(held: list[Source]) -> View:
-    return View(Shelf.SOURCES, tuple(source.id for source in held))
+def _source_entry(source: Source, *, is_feed: bool) -> SidebarEntry:
+    key, icon = f"source:{source.id}", "feed" if is_feed else "mail"
+    return SidebarEntry(
+        key,
+        source.title,
+        icon,
+        _query([source]),
+        error=source.error,
+        source=source,
+        is_feed=is_feed,
+    )
+
+
+def _query(held: list[Source]) -> Query:
+    return Query.of(SOURCES, tuple(source.id for source in held))

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from newsfilter_app import demo
+from newsfilter_app.sync.accounts import demo
 from tests.support.stock import DEMO_TOPICS, add, join_story
 
 FIELDS = {"id", "title", "link", "source", "published", "score", "wanted", "rating", "read"}

@@ -37,7 +37,10 @@ def test_both_formats_can_be_read_as_a_stream(cli, db, tmp_path):
 
 
 def test_an_export_that_cannot_be_made_says_why(cli, tmp_path):
-    for name, cause in {"r.txt": ".csv or .jsonl", "missing/r.csv": "No such file"}.items():
+    for name, cause in {
+        "r.txt": ".csv or .jsonl",
+        "missing/r.csv": "missing/r.csv: No such file",
+    }.items():
         run = cli("ratings", "export", tmp_path / name)
         assert (run.status, cause in run.err) == (1, True)
     assert cli("ratings", "export", "--json").status == 2

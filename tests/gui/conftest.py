@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QObject, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
-from newsfilter_app import demo
+from newsfilter_app.sync.accounts import demo
 from tests.support.window import Driver
 
 

@@ -2,9 +2,9 @@ import os
 import signal
 from multiprocessing import active_children
 
-from newsfilter_app import demo
 from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.store import ratings
+from newsfilter_app.sync.accounts import demo
 from tests.support import stock
 
 BREAD = "Sourdough starter, rye flour and a hot oven make a crusty loaf of bread"

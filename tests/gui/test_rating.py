@@ -71,7 +71,8 @@ def test_ratings_reorder_what_is_below_the_screen_and_give_reasons(app):
     assert [DEMO_TOPICS[title] for title in app.titles()[:5]].count(topic) >= 4
     assert "For:" in app.pane.why.text.text()
     assert "You liked:" in app.pane.why.text.text()
-    assert app.count("Filtered out") > app.count("For you") > 0
+    assert app.list.items.rows.divider < app.count("For you") / 2
+    assert app.count("Filtered out") > 0
 
 
 def test_the_tray_says_why_it_asks_and_allows_skipping(app, db):

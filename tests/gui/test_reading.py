@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.profile.settings import Settings, load_settings, save_settings
 from newsfilter_app.records.items import Enclosure, Entry
-from newsfilter_app.records.sources import SourceKind
+from newsfilter_app.records.sources import FEEDS
 from newsfilter_app.store import items, sources
 from tests.support import stock
 from tests.support.http_server import HttpServer
@@ -114,7 +114,7 @@ def test_one_row_stands_for_all_copies_of_a_story(village, db):
 
     app.press("U")
     app.settle()
-    assert {(item.read, item.rating) for item in items.in_story(db, 1)} == {(True, "up")}
+    assert {(item.read, item.rating) for item in items.in_group(db, 1)} == {(True, "up")}
 
 
 def test_new_items_wait_for_the_reader_in_a_list_by_date(village, db):
@@ -160,7 +160,7 @@ def test_a_renamed_folder_stays_open_and_can_be_undone(village):
     app.type("Town")
     app.press("Return")
     app.back_from_dialog()
-    assert app.window.column.place.title == "Town"
+    assert app.window.column.entry.title == "Town"
 
     app.press("Ctrl+Z")
     app.settle()
@@ -194,7 +194,7 @@ def test_a_star_covers_its_story(village, db):
 
     app.press("S")
     app.settle()
-    assert not any(item.starred for item in items.in_story(db, 1))
+    assert not any(item.starred for item in items.in_group(db, 1))
 
 
 def test_tab_leads_from_the_list_to_the_text(village):
@@ -224,7 +224,7 @@ def test_full_text_replaces_the_teaser_and_enclosures_are_listed(db, launch, mon
     with HttpServer() as server:
         page = f"<html><body><article>{story}</article></body></html>"
         link = server.serve("/a", page, headers={"Content-Type": "text/html"})
-        feed = sources.add(db, SourceKind.FEED, f"{server.origin}/feed", "Gazette")
+        feed = sources.add(db, FEEDS, f"{server.origin}/feed", "Gazette")
         audio = Enclosure("https://a.example/talk.mp3?x=1", "audio/mpeg", 2_500_000)
         items.add(
             db, feed, Entry("Council", "Teaser", "Teaser", link, enclosures=(audio,)), stock.NOW
@@ -247,7 +247,7 @@ def test_settings_take_effect_and_are_saved(village, profile):
     app.back_from_dialog()
     assert load_settings(profile) == Settings(font_size=20, refresh_minutes=5, retention_days=0)
     assert app.pane.text.font().pointSize() == 20
-    assert app.window.refresher.timer.interval() == 5 * 60_000
+    assert app.window.refresher.scheduler.refresh_minutes == 5
 
     light = colours()
     app.window.opened.change_settings(theme="dark")

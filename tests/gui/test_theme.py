@@ -8,7 +8,7 @@ from newsfilter_app.gui.widgets import icon, tool_button
 @pytest.mark.parametrize("theme", ["dark", "light"])
 def test_a_disabled_icon_is_fainter_than_an_enabled_one(qapp, qtbot, theme):
     apply_theme(qapp, theme)
-    action = QAction(icon("star"), "Star")
+    action = QAction(icon("starred"), "Star")
     qtbot.addWidget(button := tool_button(action))
 
     def contrast():

@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject
 
 from newsfilter_app.gui.worker import Worker, in_thread
 from newsfilter_app.profile.logs import log_to_file
-from tests.support import jobs
+
+JOBS = "tests.support.jobs"
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def worker(qapp):
 
 def test_a_job_reports_from_another_process(qtbot, worker):
     heard = []
-    worker.run(jobs.count_to, 3, on_progress=heard.append, on_done=heard.append)
+    worker.run(f"{JOBS}:count_to", 3, on_progress=heard.append, on_done=heard.append)
     qtbot.waitUntil(lambda: not worker.busy, timeout=20_000)
 
     assert heard[:3] == [0, 1, 2]
@@ -28,8 +29,8 @@ def test_a_job_reports_from_another_process(qtbot, worker):
 
 def test_a_dead_worker_is_reported_and_replaced(qtbot, worker):
     errors = []
-    worker.run(jobs.die, on_error=errors.append)
-    worker.run(jobs.refuse, on_error=errors.append)
+    worker.run(f"{JOBS}:die", on_error=errors.append)
+    worker.run(f"{JOBS}:refuse", on_error=errors.append)
     qtbot.waitUntil(lambda: not worker.busy, timeout=20_000)
 
     assert "ended unexpectedly" in errors[0]
@@ -39,7 +40,7 @@ def test_a_dead_worker_is_reported_and_replaced(qtbot, worker):
 def test_a_bug_is_logged_without_the_text_it_met(qtbot, worker, tmp_path):
     log_to_file(tmp_path / "log")
     errors = []
-    worker.run(jobs.stumble, "a private line", on_error=errors.append)
+    worker.run(f"{JOBS}:stumble", "a private line", on_error=errors.append)
     qtbot.waitUntil(lambda: not worker.busy, timeout=20_000)
 
     log = (tmp_path / "log").read_text()
@@ -50,7 +51,7 @@ def test_a_bug_is_logged_without_the_text_it_met(qtbot, worker, tmp_path):
 
 def test_stopping_ends_the_child(qtbot, worker):
     pids = []
-    worker.run(jobs.linger, on_progress=pids.append, on_error=pytest.fail)
+    worker.run(f"{JOBS}:linger", on_progress=pids.append, on_error=pytest.fail)
     qtbot.waitUntil(lambda: bool(pids), timeout=20_000)
     command_line = Path(f"/proc/{pids[0]}/cmdline")
     assert command_line.read_bytes()

@@ -91,7 +91,10 @@ def test_the_svm_that_orders_the_ratings_best_gains_the_say():
 def test_the_windows_stay_within_the_ratings_and_grow_by_one_at_most(ratings):
     history = after(ratings)
     sizes = [size for _, size in history.window_sizes]
-    assert all(0 < size <= before + 1 for before, size in zip([0, *sizes], sizes, strict=False))
+    assert all(size > 0 for size in sizes)
+    # A confirmed change takes in the whole run that showed it, even if a cut had left some out.
+    leaps = {size for before, size in zip([0, *sizes], sizes, strict=False) if size > before + 1}
+    assert leaps <= {len(change.since) for change in history.changes}
     assert max(history.windows) == history.windows[LONG] <= len(ratings)
     assert history.weights.sum() == pytest.approx(1)
 
@@ -99,5 +102,5 @@ def test_the_windows_stay_within_the_ratings_and_grow_by_one_at_most(ratings):
 @given(RATINGS, st.integers(0, 300))
 def test_later_ratings_change_nothing_earlier(ratings, count):
     part, whole = after(ratings[:count]), after(ratings)
-    assert part.history == whole.history[:count]
+    assert part.window_sizes == whole.window_sizes[:count]
     assert part.changes == whole.changes[: len(part.changes)]

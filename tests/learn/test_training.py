@@ -37,7 +37,7 @@ LANGUAGES = {
 def learn(texts, verdicts, options=DEFAULT):
     features, history = Extractor().extract(range(len(texts)), texts), RatingHistory(options)
     history.add(Example(n, n, liked, n) for n, liked in enumerate(verdicts))
-    model = TrainingSet(Collection([features]), history, horizon=len(texts)).fit()
+    model = TrainingSet(Collection([features]), history, features.ids).fit()
     return model, features, history.weights
 
 
@@ -90,5 +90,5 @@ def test_embedding_links_items_that_share_no_word():
 
 def test_a_stored_model_votes_the_same():
     model, features, weights = learn(posts(50), [n % 5 == 0 for n in range(20)])
-    stored = Model.unpack(model.packed(), model.idf)
+    stored = Model.from_arrays(model.arrays(), model.idf)
     assert np.array_equal(scores_of(stored, features, weights), scores_of(model, features, weights))

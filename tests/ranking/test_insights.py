@@ -1,6 +1,7 @@
 import pytest
 
-from newsfilter_app.ranking.insights import Accuracy, gather
+from newsfilter_app.ranking.gather_insights import gather
+from newsfilter_app.ranking.insights import Accuracy
 from newsfilter_app.records.ratings import RatingContext
 from newsfilter_app.store import items
 from tests.support.learning import TOPICS

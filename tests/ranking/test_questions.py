@@ -53,7 +53,7 @@ def test_it_never_asks_twice_about_one_story(reader, db):
         stock.join_story(db, *ids[first : first + 4])
 
     def stories():
-        return [item.story_id for item in items.get_many(db, asked(reader, 10))]
+        return [item.group_id for item in items.get_many(db, asked(reader, 10))]
 
     assert sorted(stories()) == ids[::4]
     reader.rate([ids[1]], {"baking"})

@@ -1,15 +1,16 @@
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pytest
 
 from newsfilter_app.learn import versions
 from newsfilter_app.ranking.ranker import Ranker
-from newsfilter_app.records.items import Entry
-from newsfilter_app.records.sources import SourceKind
+from newsfilter_app.records.items import Entry, Form
 from newsfilter_app.store import items, ratings
+from newsfilter_app.sync.edits import apply_edit
 from tests.support import stock
 from tests.support.learning import TOPICS
 
@@ -85,7 +86,7 @@ def test_a_warm_ranker_follows_arrivals_edits_and_deletions_like_a_new_one(reade
     reader.receive()
     assert np.array_equal(reader.rank().scores_of(ids), before.scores)
 
-    items.edit(db, edited, Entry("Rocket in orbit", TOPICS["space"], ""))
+    apply_edit(db, edited, Entry("Rocket in orbit", TOPICS["space"] * 2))
     items.delete_unless_kept(db, ids[20:25])
     warm, cold = reader.rank(), Ranker(db).rank(reader.settings, reader.now)
     assert before.scores_of([edited]) < 0 < warm.scores_of([edited])
@@ -122,17 +123,19 @@ def test_leaning_changes_how_many_are_wanted_but_not_the_order(reader):
     assert np.allclose(rankings[2] - rankings[0], 0.4, atol=1e-6)
 
 
-@pytest.mark.parametrize("kind", [SourceKind.MAIL, SourceKind.DEMO])
-def test_only_ratings_of_mail_make_the_filter_sure_enough_to_file(reader, kind):
-    liked, ids = {"space", "baking"}, reader.receive(200, kind=kind)
+@pytest.mark.parametrize("form", list(Form))
+def test_only_ratings_of_mail_make_the_filter_sure_of_junk(reader, form):
+    liked, ids = {"space", "baking"}, reader.receive(200, form=form)
+    letters = reader.receive(100, form=Form.LETTER)
     reader.rate(ids[:45], liked)
-    assert not reader.rank().surely_unwanted(ids).any()  # 18 likes are too few
+    assert not reader.rank().surely_junk.any()  # 18 likes are too few
     reader.rate(ids[45:100], liked)
-    sure = reader.rank().surely_unwanted([*ids[100:], 9999])
-    filed = [reader.topics[i] for i, is_sure in zip(ids[100:], sure, strict=False) if is_sure]
-    assert not sure[-1]
-    assert not liked & set(filed)
-    assert len(filed) >= 45 if kind is SourceKind.MAIL else not filed
+    ranking = reader.rank()
+    junk = [reader.topics[i] for i in compress(letters, ranking.surely_junk[-100:])]
+    assert not liked & set(junk)
+    assert not junk if form is Form.POST else len(junk) >= 45
+    assert np.isnan(ranking.scores_of(letters)).all() == (form is Form.POST)
+    assert np.isnan(ranking.scores_of(ids[100:])).sum() == 0
 
 
 def test_a_stored_model_spares_the_next_command_its_slow_imports(reader, profile):

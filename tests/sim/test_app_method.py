@@ -7,7 +7,7 @@ import pytest
 from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.ranker import Ranker
 from newsfilter_app.records.ratings import Rating, Verdict
-from newsfilter_app.records.sources import SourceKind
+from newsfilter_app.records.sources import DEMO
 from newsfilter_app.sim.app_method import AppMethod
 from newsfilter_app.sim.metrics import mean_measures
 from newsfilter_app.sim.readers import READERS
@@ -31,7 +31,7 @@ class NotingOracle(Oracle):
 
 def test_the_app_method_and_a_real_profile_give_the_same_scores(db):
     method, start = AppMethod(), datetime(2024, 1, 1, tzinfo=UTC)
-    source_id = sources.add(db, SourceKind.DEMO, "", "A corpus names no source")
+    source_id = sources.add(db, DEMO, "", "A corpus names no source")
 
     def rate(item_id, liked, at, prediction=None):
         return Rating(item_id, Verdict.UP if liked else Verdict.DOWN, at, prediction)

@@ -50,7 +50,7 @@ class Recorder:
 
 
 def test_words_are_stemmed_and_stop_words_and_numbers_dropped():
-    counts = count_words([Entry("The Running", "runs, 42 dogs", ""), Entry("", "dog", "")])
+    counts = count_words([Entry("The Running", "runs, 42 dogs"), Entry("", "dog")])
     assert counts.toarray().tolist() == [[1, 2], [1, 0]]
 
 
@@ -102,7 +102,7 @@ def test_uncertainty_sampling_starts_at_the_hyperplane():
 
 def test_a_new_example_replaces_the_oldest_of_its_own_class():
     words = ["oil", "oil", "wheat", "wheat", "bond", "bond", "bond", "oil", "wheat"]
-    corpus = Corpus.of([Document(Entry(word, "", ""), "") for word in words])
+    corpus = Corpus.of([Document(Entry(word, ""), "") for word in words])
     method, batch = BalancedWindow(), type(STREAM.batches[0]).of
     method.start(batch(corpus, np.arange(4)), np.array([True, True, False, False]))
     method.score(batch(corpus, np.arange(4, 9)))
@@ -135,7 +135,7 @@ def test_changing_later_batches_changes_no_earlier_result(name):
     make, labels = METHODS[name]
     cut = STREAM.batches[8].ids[0]
     rewritten = [
-        Document(Entry("aardvark zebra", "oil merger wheat " * (n % 4), ""), "acq" if n % 3 else "")
+        Document(Entry("aardvark zebra", "oil merger wheat " * (n % 4)), "acq" if n % 3 else "")
         for n in range(len(CORPUS.documents) - cut)
     ]
     altered = build_stream(Corpus.of([*CORPUS.documents[:cut], *rewritten]), SHIFT)

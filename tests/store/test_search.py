@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from newsfilter_app.records.items import Entry
 from newsfilter_app.store import items
 from newsfilter_app.store.listing import matching
+from newsfilter_app.sync.edits import apply_edit
 from tests.support.stock import add
 
 TITLES = [
@@ -69,7 +70,7 @@ def test_an_item_is_found_by_its_own_title(db, words):
 
 def test_the_index_follows_edits_and_deletions(db):
     edited, deleted = add(db, "Draft 東京"), add(db, "Draft")
-    items.edit(db, edited, Entry("Final", "", ""))
+    apply_edit(db, edited, Entry("Final", ""))
     items.delete_unless_kept(db, [deleted])
 
     assert matching(db, "draft").tolist() == matching(db, "東京").tolist() == []

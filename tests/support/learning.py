@@ -1,13 +1,14 @@
 """A made-up news stream, and a reader who rates it through a real profile."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from random import Random
 
 from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.ranker import Ranker
-from newsfilter_app.records.items import Entry
+from newsfilter_app.records.items import Entry, Form
 from newsfilter_app.records.ratings import Rating, RatingContext, Verdict
-from newsfilter_app.records.sources import SourceKind
+from newsfilter_app.records.sources import DEMO
 from newsfilter_app.store import items, ratings, sources
 from newsfilter_app.store.database import transaction
 
@@ -25,7 +26,7 @@ def post(topic, chance):
     own, common = TOPICS[topic].split(), COMMON.split()
     stray = chance.choice(TOPICS[chance.choice(list(TOPICS))].split())
     words = [*chance.choices(own, k=4), *chance.choices(common, k=8), stray]
-    return Entry(f"{chance.choice(own)} {chance.choice(common)}", " ".join(words), "")
+    return Entry(f"{chance.choice(own)} {chance.choice(common)}", " ".join(words))
 
 
 class Reader:
@@ -37,13 +38,14 @@ class Reader:
         self.topics = {}
         self._chance = Random(0)
 
-    def receive(self, count=50, source="Gazette", topics=tuple(TOPICS), kind=SourceKind.DEMO):
+    def receive(self, count=50, source="Gazette", topics=tuple(TOPICS), form=Form.POST):
         self.now += timedelta(days=1)
         with transaction(self.db):
-            source_id, new = sources.add(self.db, kind, f"{source}.example", source), {}
+            source_id, new = sources.add(self.db, DEMO, f"{source}.example", source), {}
             for number in range(count):
                 topic = topics[number % len(topics)]
-                new[items.add(self.db, source_id, post(topic, self._chance), self.now)] = topic
+                entry = replace(post(topic, self._chance), form=form)
+                new[items.add(self.db, source_id, entry, self.now)] = topic
         self.topics |= new
         return list(new)
 

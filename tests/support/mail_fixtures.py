@@ -10,13 +10,11 @@ import keyring
 import pytest
 from keyring.backend import KeyringBackend
 
-from newsfilter_app.profile.settings import Settings
 from newsfilter_app.records.mail import MailAccount
 from newsfilter_app.records.ratings import Rating, Verdict
-from newsfilter_app.store import items, ratings
-from newsfilter_app.store.mail import accounts
-from newsfilter_app.sync.accounts.imap.run import sync_mail
-from newsfilter_app.sync.tally import Tally
+from newsfilter_app.store import accounts, items, ratings
+from newsfilter_app.store.mail import mail_accounts
+from newsfilter_app.sync.run import sync
 from tests.support.dovecot import PROGRAM, Dovecot, letter
 from tests.support.imap_relay import Relay
 from tests.support.oauth_server import TokenServer
@@ -53,7 +51,7 @@ def relay(dovecot):
 def reader(profile, db, imap, relay):
     """A profile with the `imap` mailbox as its account, reached through `relay`."""
     login = replace(imap.login, port=relay.port)
-    return MailReader(profile, db, accounts.save(db, MailAccount(login)))
+    return MailReader(profile, db, mail_accounts.save(db, MailAccount(login)))
 
 
 @pytest.fixture
@@ -117,20 +115,22 @@ class MailReader:
 
     @property
     def account(self):
-        return accounts.get(self.db, self.account_id)
+        return mail_accounts.get(self.db, self.account_id)
+
+    @property
+    def is_due(self):
+        return accounts.get(self.db, self.account.key).is_due(30, datetime.now(UTC))
 
     def configure(self, **changes):
-        accounts.save(self.db, replace(self.account, **changes))
+        mail_accounts.save(self.db, replace(self.account, **changes))
 
     def command(self, *arguments):
         """For running a command on this profile in a process of its own."""
         data_dir = self.profile.folder.parents[1]
         return [sys.executable, "-m", "newsfilter_app", "--data-dir", data_dir, *arguments]
 
-    def try_sync(self, due_only=False):
-        tally = Tally()
-        sync_mail(self.profile, Settings(), tally, due_only=due_only)
-        return tally.progress
+    def try_sync(self):
+        return sync(self.profile)
 
     def sync(self):
         """Returns the number of new items. The sync must succeed."""

@@ -4,6 +4,8 @@ import io
 import json
 from contextlib import redirect_stderr, redirect_stdout
 
+import psutil
+
 from newsfilter_app.__main__ import main
 
 
@@ -13,3 +15,10 @@ def json_of(data_dir, *arguments):
         status = main([*map(str, ["--data-dir", data_dir, *arguments, "--json"])])
     assert status == 0, err.getvalue()
     return json.loads(out.getvalue())
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

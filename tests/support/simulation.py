@@ -35,7 +35,7 @@ def stories(count, seed=0):
 
 
 def small_corpus(count=400, seed=0):
-    return Corpus.of([Document(Entry("", text, ""), topic) for topic, text in stories(count, seed)])
+    return Corpus.of([Document(Entry("", text), topic) for topic, text in stories(count, seed)])
 
 
 def tar_of(files, compression="gz"):

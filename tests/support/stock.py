@@ -4,10 +4,10 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from newsfilter_app.bundled import RESOURCES
-from newsfilter_app.records.items import Entry
+from newsfilter_app.records.items import Entry, Markup
 from newsfilter_app.records.ratings import Rating, Verdict
-from newsfilter_app.records.sources import SourceKind
-from newsfilter_app.sources.html import clean_html, html_to_text
+from newsfilter_app.records.sources import DEMO
+from newsfilter_app.sources.html import to_text
 from newsfilter_app.store import items, ratings, sources
 
 NOW = datetime.now(UTC).replace(microsecond=0)
@@ -19,9 +19,9 @@ DEMO_TOPICS = {
 
 def add(db, title, html="", source="Gazette", folder="", minutes_ago=0, **fields):
     """The source is of a kind that no sync fetches."""
-    source_id = sources.add(db, SourceKind.DEMO, source, source, folder)
-    html, published = clean_html(html), NOW - timedelta(minutes=minutes_ago)
-    entry = Entry(title, html_to_text(html), html, published=published, **fields)
+    source_id = sources.add(db, DEMO, source, source, folder)
+    markup, published = (Markup(html),), NOW - timedelta(minutes=minutes_ago)
+    entry = Entry(title, to_text(markup), markup, published=published, **fields)
     return items.add(db, source_id, entry, NOW)
 
 

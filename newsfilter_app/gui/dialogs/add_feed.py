@@ -3,12 +3,13 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from newsfilter_app.errors import PasswordNeededError
 from newsfilter_app.gui.dialogs.base import Dialog, folder_chooser
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.worker import Worker
-from newsfilter_app.records.sources import Source
+from newsfilter_app.jobs.catalogue import Job
+from newsfilter_app.records.sources import Credentials, Source
 from newsfilter_app.store import sources
-from newsfilter_app.views import errands
 
 
 class AddFeedDialog(Dialog):
@@ -37,18 +38,28 @@ class AddFeedDialog(Dialog):
             return self.show_problem("Type or paste the address of a site or a feed.")
         self.show_problem("")
         self._set_waiting(True)
-        typed = self.address.text(), self.folder.currentText()
-        job = errands.subscribe, self._profile, *typed, self.username.text(), self.password.text()
-        return self._worker.run(*job, on_done=self._on_answer, on_error=self._on_refused)
+        credentials = Credentials(self.username.text(), self.password.text())
+        return self._worker.run(
+            *(
+                Job.SUBSCRIBE,
+                self._profile,
+                self.address.text(),
+                self.folder.currentText(),
+                credentials,
+            ),
+            on_done=self._on_subscribed,
+            on_error=self._on_refused,
+            catching={PasswordNeededError: self._on_password_needed},
+        )
 
-    def _on_answer(self, answer: Source | errands.PasswordWanted) -> None:
-        if isinstance(answer, Source):
-            self.subscribed.emit(answer)
-            self.accept()
-        else:
-            self._ask_for_password(True)
-            self._on_refused(answer.message)
-            self.username.setFocus()
+    def _on_subscribed(self, source: Source) -> None:
+        self.subscribed.emit(source)
+        self.accept()
+
+    def _on_password_needed(self, message: str) -> None:
+        self._ask_for_password(True)
+        self._on_refused(message)
+        self.username.setFocus()
 
     def _on_refused(self, message: str) -> None:
         self._set_waiting(False)

@@ -31,18 +31,18 @@ def ask_for_folder(
 
 
 class GoToDialog(Dialog):
-    """Finds a place by any parts of its name."""
+    """Finds an entry by any parts of its name."""
 
     def __init__(
         self,
         parent: QWidget,
-        places: Iterable[SidebarEntry],
+        entries: Iterable[SidebarEntry],
         pages: Mapping[str, str],
         on_answer: Callable[[str], object],
     ) -> None:
         super().__init__(parent, "Go to", "Go")
         self._on_answer = on_answer
-        self._choices = [(place.key, place.title, place.icon) for place in places]
+        self._choices = [(entry.key, entry.title, entry.icon) for entry in entries]
         self._choices += [(key, title, key) for key, title in pages.items()]
         self.name = QLineEdit(placeholderText="Part of a name")
         self.name.setAccessibleName("Part of a name")

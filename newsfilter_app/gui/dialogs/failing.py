@@ -22,11 +22,11 @@ class FailingDialog(Dialog):
         self.table = table("Failing sources", ["Source", "Since", "Cause"], wide_column=2)
         self.table.header().setMaximumSectionSize(560)
         self._details = label("Every source worked at its last refresh.")
-        for place in failing:
-            since = place.source and place.source.failing_since
+        for entry in failing:
+            since = entry.source and entry.source.failing_since
             when = f"{since.astimezone():%d %b %Y, %H:%M}" if since else ""
-            line = QTreeWidgetItem(self.table, [place.title[:36], when, place.error or ""])
-            line.setToolTip(2, tooltip(place.error or ""))
+            line = QTreeWidgetItem(self.table, [entry.title[:36], when, entry.error or ""])
+            line.setToolTip(2, tooltip(entry.error or ""))
         self.table.currentItemChanged.connect(self._show_details)
         self.table.itemActivated.connect(self._show_source)
         self.table.setCurrentIndex(self.table.model().index(0, 0))
@@ -36,9 +36,9 @@ class FailingDialog(Dialog):
         self.resize(840, 420)
 
     def _show_details(self) -> None:
-        place = self._failing[self.table.currentIndex().row()]
+        entry = self._failing[self.table.currentIndex().row()]
         self._details.setText(
-            f"{place.source.address if place.source else place.title}\n{place.error}"
+            f"{entry.source.address if entry.source else entry.title}\n{entry.error}"
         )
 
     def _show_source(self) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from newsfilter_app.actions.rules import add_rule, remove_rule
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.gui.dialogs.base import Dialog, table
 from newsfilter_app.gui.live.open_profile import OpenProfile
@@ -19,10 +20,9 @@ from newsfilter_app.gui.widgets import button, label, row
 from newsfilter_app.records.items import Item
 from newsfilter_app.records.rules import Rule, RuleTarget
 from newsfilter_app.store import rules, sources
-from newsfilter_app.views import triage
 
 _TARGETS = {"A word or phrase": RuleTarget.WORD, "A source": RuleTarget.SOURCE}
-_TARGETS["A sender or author"] = RuleTarget.SENDER
+_TARGETS["A sender, domain or author"] = RuleTarget.SENDER
 
 
 class NewRuleDialog(Dialog):
@@ -36,6 +36,7 @@ class NewRuleDialog(Dialog):
         self.target.addItems(list(_TARGETS))
         self.words = QLineEdit(" ".join(words.split())[:100])
         self.sender_name = QLineEdit(item.sender or item.author if item else "")
+        self.sender_name.setPlaceholderText("ann@example.org, @example.org, or a name")
         self.source.setMinimumContentsLength(20)
         self.source.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -73,7 +74,7 @@ class NewRuleDialog(Dialog):
         except NewsfilterError as error:
             self.show_problem(str(error))
         else:
-            self._edits.step(triage.add_rule, self.effect.currentIndex() == 0, target, value, until)
+            self._edits.step(add_rule, self.effect.currentIndex() == 0, target, value, until)
             self.accept()
 
     def _show_field(self, chosen: int) -> None:
@@ -106,4 +107,4 @@ class RulesDialog(Dialog):
         self.remove_button.setEnabled(bool(self._rules))
 
     def _remove(self) -> None:
-        self._opened.edits.step(triage.remove_rule, self._rules[self.table.currentIndex().row()])
+        self._opened.edits.step(remove_rule, self._rules[self.table.currentIndex().row()].id)

@@ -6,10 +6,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
+from newsfilter_app.actions.settings import deleted_by_retention
 from newsfilter_app.errors import NewsfilterError, describe
 from newsfilter_app.gui.dialogs.base import Dialog
 from newsfilter_app.gui.live.open_profile import OpenProfile
-from newsfilter_app.gui.widgets import label
+from newsfilter_app.gui.widgets import confirm, label
 from newsfilter_app.profile.settings import Settings, load_settings
 
 _ON_THE_INSIGHTS_PAGE = "leaning"
@@ -31,11 +32,23 @@ class SettingsDialog(Dialog):
     def submit(self) -> None:
         chosen = {name: read() for name, read in self._readers.items()}
         try:
+            if not self._agrees_to_retention(chosen["retention_days"]):
+                return
             self._opened.change_settings(**chosen)
         except (OSError, NewsfilterError) as error:
             self.show_problem(describe(error))
         else:
             self.accept()
+
+    def _agrees_to_retention(self, days: int) -> bool:
+        count = deleted_by_retention(self._opened.profile, days)
+        if count is None:
+            return True
+        question = (
+            f"Keep feed items for only {days:,} {'day' if days == 1 else 'days'}? The next refresh "
+            f"will delete {count:,} {'item' if count == 1 else 'items'} for good."
+        )
+        return confirm(self, question, "Shorten it")
 
     def _control(self, setting: Field[Any], value: Any) -> QWidget:
         allowed = setting.metadata["allowed"]

@@ -7,9 +7,10 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
-from newsfilter_app.gui.insights import jobs
+from newsfilter_app.actions.items import rate
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import button, column, icon, label, row, tooltip
+from newsfilter_app.ranking.results import Ranking
 from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.store.insights import RatedItem
 
@@ -121,4 +122,5 @@ class History(QWidget):
         return [self._model.rows[place].item_id for place in sorted(places, reverse=True)]
 
     def _rerate(self, verdict: Verdict | None) -> None:
-        self._opened.edits.step(jobs.rerate, self._selected_ids(), verdict)
+        # With no scores to judge them by: the filter has already learned from these items.
+        self._opened.edits.step(rate, dict.fromkeys(self._selected_ids(), verdict), Ranking())

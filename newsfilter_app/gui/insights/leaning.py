@@ -1,5 +1,6 @@
 """The fewer-to-more control for what counts as wanted."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -36,6 +37,7 @@ class Leaning(QWidget):
 
     def _show_effect(self) -> None:
         scores = self._opened.scores.ranking.scores[-_SAMPLE:]
+        scores = scores[~np.isnan(scores)]
         self.effect.setText(
             f"{(scores > 0).mean():.0%} of recent items count as wanted. The order stays the same."
             if len(scores)

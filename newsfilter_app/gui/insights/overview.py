@@ -6,27 +6,23 @@ from itertools import islice
 
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from newsfilter_app.gui.insights import jobs
+from newsfilter_app.actions.interests import forget, set_undone
 from newsfilter_app.gui.insights.leaning import Leaning
 from newsfilter_app.gui.insights.window_plot import WindowPlot
 from newsfilter_app.gui.live.open_profile import OpenProfile
+from newsfilter_app.gui.unsubscribe import leave_list, remove_feeds
 from newsfilter_app.gui.widgets import (
     Part,
     button,
     card,
     column,
-    confirm,
     frame,
     label,
-    open_link,
     row,
 )
-from newsfilter_app.gui.worker import in_process
 from newsfilter_app.ranking.insights import Insights
-from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.store.insights import UnlovedSource
 from newsfilter_app.store.interests import StoredChange
-from newsfilter_app.views import errands
 
 Line = tuple[str, str, Callable[[], object]]  # a text, and its button's text and action
 
@@ -93,7 +89,7 @@ class Overview(QScrollArea):
         sides = {"Fading": change.fading, "Rising": change.rising}
         details = "".join(f" {side}: {', '.join(words)}." for side, words in sides.items() if words)
         text = f"{change.at.astimezone():%Y-%m-%d}: {what}{' (undone)' * change.undone}.{details}"
-        step = partial(self._opened.edits.step, jobs.set_undone, change.id, not change.undone)
+        step = partial(self._opened.edits.step, set_undone, change.id, not change.undone)
         return text, "Redo" if change.undone else "Undo", step
 
     def _source_line(self, source: UnlovedSource) -> Line:
@@ -101,17 +97,13 @@ class Overview(QScrollArea):
         return text, "Unsubscribe…", partial(self._unsubscribe, source)
 
     def _forget(self) -> None:
-        self._opened.edits.step(jobs.forget)
+        self._opened.edits.step(forget)
 
     def _unsubscribe(self, source: UnlovedSource) -> None:
-        opened = self._opened
-        if source.kind is SourceKind.MAIL:
-            question = f"“{source.title}” gives this address for leaving it:\n\n"
-            if confirm(self, question + source.unsubscribe_link, "Open it"):
-                open_link(source.unsubscribe_link)
-        elif confirm(self, f"Remove “{source.title}”? What you rated stays.", "Remove"):
-            job = errands.unsubscribe, opened.profile, [source.id]
-            in_process(self, *job, on_done=lambda _: opened.catch_up(), on_error=opened.failed.emit)
+        if source.unsubscribe_link:
+            leave_list(self, source.unsubscribe_link, self._opened.failed.emit)
+        else:
+            remove_feeds(self, self._opened, f"“{source.title}”", [source.id])
 
 
 class _Lines(QWidget):

@@ -6,13 +6,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFileDialog, QTabWidget, QWidget
 
-from newsfilter_app.gui.insights import jobs
 from newsfilter_app.gui.insights.history import History
 from newsfilter_app.gui.insights.overview import Overview
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import button, column, label, row
 from newsfilter_app.gui.worker import Worker, in_process
-from newsfilter_app.ranking.insights import Insights, gather
+from newsfilter_app.jobs.catalogue import Job
+from newsfilter_app.ranking.insights import Insights
 
 _FORMATS = {"CSV (*.csv)": "csv", "JSON Lines (*.jsonl)": "jsonl"}
 
@@ -47,7 +47,7 @@ class InsightsPage(QWidget):
         self._is_stale = self._worker.busy
         if self.isVisible() and not self._worker.busy:
             store, failed = self._opened.profile.store_path, self._opened.failed.emit
-            self._worker.run(gather, store, on_done=self._show, on_error=failed)
+            self._worker.run(Job.GATHER_INSIGHTS, store, on_done=self._show, on_error=failed)
 
     def stop(self) -> None:
         """End the child process, which also gives its memory back."""
@@ -58,7 +58,9 @@ class InsightsPage(QWidget):
             self.status.setText(f"Exported {count:,} to {path.name}")
 
         arguments = self._opened.profile, path, file_format
-        in_process(self, jobs.export, *arguments, on_done=done, on_error=self._opened.failed.emit)
+        in_process(
+            self, Job.EXPORT_RATINGS, *arguments, on_done=done, on_error=self._opened.failed.emit
+        )
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.stop()

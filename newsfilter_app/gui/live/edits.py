@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from newsfilter_app.actions.step import Step
 from newsfilter_app.gui.live.store_thread import StoreThread
 from newsfilter_app.store.database import Database
-from newsfilter_app.views.triage import Step
 
 _STEPS_KEPT = 500
 

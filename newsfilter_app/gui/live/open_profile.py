@@ -1,20 +1,20 @@
 """One open profile: its store, settings and scores, and word of any change to them."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from newsfilter_app.gui.idle import IDLE_AFTER_SECONDS, give_memory_back
+from newsfilter_app.actions.settings import change_settings
 from newsfilter_app.gui.live.edits import Edits
 from newsfilter_app.gui.live.scores import Scores
 from newsfilter_app.gui.live.store_thread import StoreThread
+from newsfilter_app.jobs.idle import IDLE_AFTER_SECONDS, give_memory_back
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.profile.settings import load_settings, save_settings
-from newsfilter_app.store import ratings
+from newsfilter_app.profile.settings import load_settings
+from newsfilter_app.store import evidence, ratings
 from newsfilter_app.store.database import change_counter, connect
-from newsfilter_app.timeline.arrange import Shelf, View
 from newsfilter_app.timeline.loader import Timeline, TimelineLoader
+from newsfilter_app.timeline.views import FOR_YOU, Query
 
 _POLL_MILLISECONDS = 700
 _WAIT_FOR_SCORES_MILLISECONDS = 300
@@ -34,7 +34,7 @@ class OpenProfile(QObject):
         self.edits = Edits(self, profile.store_path)
         self._reader = StoreThread(self, profile.store_path, self.failed.emit)
         self._loader = TimelineLoader()
-        self._view: View | None = None
+        self._query: Query | None = None
         self._must_load_again = False
         self._seen_change = change_counter(self.db)
 
@@ -46,12 +46,12 @@ class OpenProfile(QObject):
         self.poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self.poll.timeout.connect(self._notice_changes)
         self.poll.start()
-        # New scores bring a look of their own, and one beside the training would slow it.
+        # New scores bring a load of their own, and one beside the training would slow it.
         self._load_anyway = QTimer(self, singleShot=True, interval=_WAIT_FOR_SCORES_MILLISECONDS)
         self._load_anyway.timeout.connect(self._load)
         self._idle = QTimer(self, singleShot=True, interval=1000 * IDLE_AFTER_SECONDS)
         self._idle.timeout.connect(give_memory_back)
-        self.watch(View(Shelf.FOR_YOU))  # reads the store while the window is being built
+        self.watch(Query.of(FOR_YOU))  # reads the store while the window is being built
 
     @property
     def busy(self) -> bool:
@@ -62,22 +62,21 @@ class OpenProfile(QObject):
     def is_open(self) -> bool:
         return self.poll.isActive()
 
-    def watch(self, view: View) -> None:
-        """From now on, `looked` reports this view whenever the store or the scores change."""
-        self._view = view
+    def watch(self, query: Query) -> None:
+        """From now on, `loaded` reports its rows whenever the store or the scores change."""
+        self._query = query
         self._load()
 
     def catch_up(self) -> None:
         if self.is_open:
             self._seen_change = change_counter(self.db)
-            self.scores.refresh(self.settings)
-            if not self._load_anyway.isActive():
+            if not self.scores.refresh(self.settings, evidence.fingerprint(self.db)):
+                self._load()
+            elif not self._load_anyway.isActive():
                 self._load_anyway.start()
 
     def change_settings(self, **changes: Any) -> None:
-        """What was written to the file meanwhile stays, unless it is among the changes."""
-        save_settings(self.profile, settings := replace(load_settings(self.profile), **changes))
-        self.settings = settings
+        self.settings = change_settings(self.profile, **changes)
         self.settings_changed.emit()
         self.catch_up()
 
@@ -96,13 +95,13 @@ class OpenProfile(QObject):
     def _load(self) -> None:
         self._load_anyway.stop()
         self._must_load_again = self._reader.busy
-        if (view := self._view) and not self._reader.busy:
+        if (query := self._query) and not self._reader.busy:
             ranking = self.scores.ranking
-            self._reader.run(lambda db: self._loader.load(db, ranking, view), self._on_loaded)
+            self._reader.run(lambda db: self._loader.load(db, ranking, query), self._on_loaded)
 
     def _on_loaded(self, timeline: Timeline) -> None:
         self._idle.start()
         if self._must_load_again:
             self._load()
-        if timeline.view == self._view:
+        if timeline.query == self._query:
             self.loaded.emit(timeline)

@@ -1,27 +1,20 @@
-"""Runs syncs in child processes: on request, on a timer, and when a mail server has news."""
+"""Runs syncs in child processes: on request, and whenever an account is due."""
 
-import threading
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.worker import GuiCaller, Worker
-from newsfilter_app.records.sources import SourceKind
-from newsfilter_app.store import sources
-from newsfilter_app.store.mail import accounts
-from newsfilter_app.sync.accounts.imap.watch import watch_mail
-from newsfilter_app.sync.tally import SyncProgress
-from newsfilter_app.views import errands
-from newsfilter_app.views.errands import SyncRequest
-
-_ON_THE_TIMER = SyncRequest(due_only=True, with_mail=False)  # mail keeps its own time
-_MAIL_NEWS = SyncRequest(due_only=True, feed_ids=())
+from newsfilter_app.jobs.catalogue import Job
+from newsfilter_app.records.sync import SyncProgress, SyncRequest
+from newsfilter_app.store import accounts
+from newsfilter_app.sync.schedule import Scheduler
 
 
 class Refresher(QObject):
-    """Feeds and mail each have a process, so that neither waits for the other's servers."""
+    """Each account has a process, so that none waits for another's server."""
 
     progressed = Signal(SyncProgress)
     finished = Signal(SyncProgress)
@@ -29,56 +22,53 @@ class Refresher(QObject):
     def __init__(self, opened: OpenProfile) -> None:
         super().__init__(opened)
         self._opened = opened
-        self._feeds, self._mail = self._lanes = _Lane(opened), _Lane(opened)
-        for lane in self._lanes:
-            lane.progressed.connect(self._report)
-        self.timer = QTimer(self)
-        self.timer.timeout.connect(partial(self.request, _ON_THE_TIMER))
+        self._queues: dict[str, _SyncQueue] = {}
+        self._caller = GuiCaller(self)
+        self.scheduler = Scheduler(opened.profile, opened.settings.refresh_minutes, self._on_due)
         opened.settings_changed.connect(self._set_interval)
-        self._closed = threading.Event()
-        self._set_interval()
 
     def start(self) -> None:
-        mail_has_news = partial(GuiCaller(self).post, partial(self.request, _MAIL_NEWS))
-        watching = self._opened.profile, mail_has_news, self._closed
         if self._opened.is_open:
-            self.timer.start()
-            threading.Thread(target=watch_mail, args=watching, daemon=True).start()
-            self.request(_ON_THE_TIMER)
+            self.scheduler.start()
 
     @property
     def busy(self) -> bool:
-        return any(lane.worker.busy for lane in self._lanes)
+        return any(queue.worker.busy for queue in self._queues.values())
 
     def request(self, request: SyncRequest) -> None:
-        if self._closed.is_set():
-            return
-        if request.feed_ids != () and sources.listed(self._opened.db, SourceKind.FEED):
-            self._feeds.add(replace(request, with_mail=False))
-        if request.with_mail and accounts.listed(self._opened.db):
-            self._mail.add(replace(request, feed_ids=()))
+        for account in accounts.in_use(self._opened.db) if self._opened.is_open else ():
+            if request.covers(account.key):
+                self._queue_of(account.key).add(replace(request, accounts=(account.key,)))
 
     def close(self) -> None:
-        self._closed.set()
-        self.timer.stop()
-        for lane in self._lanes:
-            lane.worker.stop()
+        self.scheduler.stop()
+        for queue in self._queues.values():
+            queue.worker.stop()
+
+    def _on_due(self, key: str) -> None:
+        self._caller.post(partial(self.request, SyncRequest((key,), due_only=True)))
+
+    def _queue_of(self, key: str) -> "_SyncQueue":
+        if key not in self._queues:
+            self._queues[key] = _SyncQueue(self._opened)
+            self._queues[key].progressed.connect(self._report)
+        return self._queues[key]
 
     def _set_interval(self) -> None:
-        if self.timer.interval() != (wanted := self._opened.settings.refresh_minutes * 60_000):
-            self.timer.setInterval(wanted)
+        self.scheduler.refresh_minutes = self._opened.settings.refresh_minutes
 
     def _report(self) -> None:
-        total = self._feeds.progress + self._mail.progress
+        total = sum((queue.progress for queue in self._queues.values()), SyncProgress())
         if self.busy:
             self.progressed.emit(total)
-        else:
-            self._feeds.progress = self._mail.progress = SyncProgress()
-            self.finished.emit(total)
+            return
+        for queue in self._queues.values():
+            queue.progress = SyncProgress()
+        self.finished.emit(total)
 
 
-class _Lane(QObject):
-    """Runs syncs one after another."""
+class _SyncQueue(QObject):
+    """Runs one account's syncs, one after another."""
 
     progressed = Signal()
 
@@ -98,7 +88,7 @@ class _Lane(QObject):
 
     def _start_next(self) -> None:
         self.worker.run(
-            errands.sync,
+            Job.SYNC,
             self._opened.profile,
             self._waiting.pop(0),
             on_progress=self._on_progress,

@@ -1,15 +1,16 @@
 """The newest ranking, kept fresh by a child process."""
 
 from collections.abc import Callable
+from datetime import datetime
 
 from PySide6.QtCore import QObject, Signal
 
 from newsfilter_app.gui.worker import Worker
+from newsfilter_app.jobs.catalogue import Job
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.profile.settings import Settings
-from newsfilter_app.ranking import cache as ranking_cache
+from newsfilter_app.ranking import cache
 from newsfilter_app.ranking.results import Explanation, Ranking
-from newsfilter_app.views import scoring
 
 
 class Scores(QObject):
@@ -20,7 +21,7 @@ class Scores(QObject):
         super().__init__(parent)
         self._profile = profile
         self._worker = Worker(self)
-        cached = ranking_cache.load(profile.ranking_cache_path) if has_ratings else Ranking()
+        cached = cache.load(profile.ranking_cache_path) if has_ratings else Ranking()
         self.ranking = cached or Ranking()
         self.is_usable = cached is not None
         self.is_fresh = False
@@ -28,14 +29,19 @@ class Scores(QObject):
         self._to_rank: Settings | None = None
         self._to_explain: tuple[int, Callable[[Explanation], object]] | None = None
         self._is_warm = False
+        self._basis: object = None
 
     @property
     def busy(self) -> bool:
         return self._worker.busy
 
-    def refresh(self, settings: Settings) -> None:
-        self._to_rank = settings
-        self._send_next()
+    def refresh(self, settings: Settings, evidence: object) -> bool:
+        """Returns False, and does nothing, if all that a ranking rests on is as it was."""
+        basis = settings.leaning, settings.tray_budget, evidence, datetime.now().astimezone().date()
+        if is_new := basis != self._basis:
+            self._basis, self._to_rank = basis, settings
+            self._send_next()
+        return is_new
 
     def explain(self, item_id: int, on_done: Callable[[Explanation], object]) -> None:
         self._to_explain = item_id, on_done
@@ -44,7 +50,7 @@ class Scores(QObject):
     def close(self) -> None:
         self._worker.stop()
         if self.is_fresh:
-            ranking_cache.save(self._profile.ranking_cache_path, self.ranking)
+            cache.save(self._profile.ranking_cache_path, self.ranking)
 
     def _send_next(self) -> None:
         if self._worker.busy:
@@ -52,7 +58,7 @@ class Scores(QObject):
         store, run = self._profile.store_path, self._worker.run
         if self._to_rank:
             settings, self._to_rank = self._to_rank, None
-            run(scoring.rank, store, settings, on_done=self._on_ranked, on_error=self._on_failed)
+            run(Job.RANK, store, settings, on_done=self._on_ranked, on_error=self._on_failed)
         elif self._to_explain:
             (item_id, on_done), self._to_explain = self._to_explain, None
 
@@ -60,10 +66,10 @@ class Scores(QObject):
                 on_done(explanation)
                 self._send_next()
 
-            run(scoring.explain, store, item_id, on_done=explained, on_error=self._carry_on)
+            run(Job.EXPLAIN, store, item_id, on_done=explained, on_error=self._carry_on)
         elif self.is_fresh and not self._is_warm:
             self._is_warm = True
-            run(scoring.warm_up, store, on_done=self._carry_on, on_error=self._carry_on)
+            run(Job.WARM_UP, store, on_done=self._carry_on, on_error=self._carry_on)
 
     def _on_ranked(self, ranking: Ranking) -> None:
         self.ranking = ranking
@@ -72,6 +78,7 @@ class Scores(QObject):
         self._send_next()
 
     def _on_failed(self, message: str) -> None:
+        self._basis = None
         self.is_usable = True  # a list by date is better than none
         self.failed.emit(message)
         self.changed.emit()

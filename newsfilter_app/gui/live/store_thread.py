@@ -8,8 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-from newsfilter_app.gui.child import Reply, outcome
-from newsfilter_app.gui.worker import GuiCaller
+from newsfilter_app.gui.worker import Callback, GuiCaller, attempt
 from newsfilter_app.store.database import Database, connect, explaining_faults
 
 
@@ -32,8 +31,7 @@ class StoreThread(QObject):
         """Jobs run in the order given."""
 
         def work() -> None:
-            kind, value = outcome(partial(self._with_store, job))
-            callback = on_done if kind is Reply.DONE else self._on_error
+            callback, value = attempt(partial(self._with_store, job), on_done, self._on_error)
             self._caller.post(partial(self._answer, callback, value))
 
         if not self._closed:
@@ -56,7 +54,7 @@ class StoreThread(QObject):
         with explaining_faults(self._path):
             return job(self._db)
 
-    def _answer(self, callback: Callable[[Any], object], value: Any) -> None:
+    def _answer(self, callback: Callback, value: Any) -> None:
         self._unfinished -= 1
-        if not self._closed:
+        if callback and not self._closed:
             callback(value)

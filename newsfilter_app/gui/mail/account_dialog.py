@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from newsfilter_app.actions import mail_setup
 from newsfilter_app.gui.dialogs.base import Dialog
 from newsfilter_app.gui.mail.login_form import LoginForm
 from newsfilter_app.gui.mail.reading_form import ReadingForm
@@ -15,8 +16,7 @@ from newsfilter_app.gui.worker import GuiCaller, in_thread
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.records.mail import MailAccount
 from newsfilter_app.store.database import Database
-from newsfilter_app.store.mail import accounts
-from newsfilter_app.sync.accounts.imap import setup
+from newsfilter_app.store.mail import mail_accounts
 
 
 class AccountDialog(Dialog):
@@ -25,11 +25,11 @@ class AccountDialog(Dialog):
     def __init__(
         self, profile: Profile, db: Database, account_id: int | None, parent: QWidget
     ) -> None:
-        saved = None if account_id is None else accounts.get(db, account_id)
+        saved = None if account_id is None else mail_accounts.get(db, account_id)
         title, action = ("Mail account", "Save") if saved else ("Add a mail account", "Add")
         super().__init__(parent, title, action)
         self._profile, self._db, self._saved = profile, db, saved
-        self._verified: setup.VerifiedLogin | None = None
+        self._verified: mail_setup.VerifiedLogin | None = None
         self._abandoned = threading.Event()  # of the latest attempt to sign in
         self._caller = GuiCaller(self)
         self.login_form = LoginForm(saved.login if saved else None)
@@ -75,6 +75,8 @@ class AccountDialog(Dialog):
         self._forget_attempt()
         if form.lacks_command:
             return self.show_problem("Give the command to run.")
+        if not (self._saved and self._saved.login.command == login.command):
+            mail_setup.approve_typed(self._profile, login)
         abandoned = self._abandoned = threading.Event()
 
         def unless_abandoned(call: Callable[..., object], *arguments: object) -> None:
@@ -84,7 +86,7 @@ class AccountDialog(Dialog):
         def open_browser(url: str) -> None:
             self._caller.post(partial(unless_abandoned, self._open_browser, url))
 
-        def signed_in(verified: setup.VerifiedLogin) -> None:
+        def signed_in(verified: mail_setup.VerifiedLogin) -> None:
             self._verified = verified
             self._set_waiting("")
             self.progress.setText("The connection works.")
@@ -96,7 +98,7 @@ class AccountDialog(Dialog):
         typed = None if self._may_use_saved_secret else form.typed_secret
         return in_thread(
             self,
-            *(setup.verify_login, self._profile, login, typed, open_browser, abandoned),
+            *(mail_setup.verify_login, self._profile, login, typed, open_browser, abandoned),
             on_done=partial(unless_abandoned, signed_in),
             on_error=partial(unless_abandoned, self._on_failed),
         )
@@ -110,13 +112,13 @@ class AccountDialog(Dialog):
     def _save(self) -> None:
         login = self.login_form.login
         # Read afresh: filing may have been set up since the dialog opened.
-        now = accounts.get(self._db, self._saved.id) if self._saved else MailAccount(login)
+        now = mail_accounts.get(self._db, self._saved.id) if self._saved else MailAccount(login)
         account = self.reading_form.applied_to(replace(now, login=login))
         secret = self._verified.secret if self._verified else ""
         self._set_waiting("Saving…")
         in_thread(
             self,
-            *(setup.save_account, self._profile, account, secret),
+            *(mail_setup.save_account, self._profile, account, secret),
             on_done=lambda _: self.accept(),
             on_error=self._on_failed,
         )

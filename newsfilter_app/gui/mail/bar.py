@@ -1,16 +1,16 @@
-"""The strip above a mail's text: reply, unsubscribe, and its attachments."""
+"""The strip above a mail's text: its warnings, reply, unsubscribe, and its attachments."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QStandardPaths, Qt, QUrl
+from PySide6.QtCore import QLocale, QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QSizePolicy
 
+from newsfilter_app.gui.unsubscribe import leave_list
 from newsfilter_app.gui.widgets import (
     button,
     column,
-    confirm,
     label,
     open_link,
     row,
@@ -18,10 +18,10 @@ from newsfilter_app.gui.widgets import (
     without_mnemonics,
 )
 from newsfilter_app.gui.worker import in_process
+from newsfilter_app.jobs.catalogue import Job
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.records.items import Item
 from newsfilter_app.records.mail import Attachment
-from newsfilter_app.records.sources import SourceKind
 from newsfilter_app.sources.mail.files import safe_name
 from newsfilter_app.sources.mail.mailto import reply_link
 from newsfilter_app.store.database import Database
@@ -35,6 +35,8 @@ Attached = tuple[int, Attachment]  # with its item's id
 class MailBar(QFrame):
     """Hidden unless the item is a mail."""
 
+    sender_decided = Signal(bool)  # whether they are accepted
+
     def __init__(self, profile: Profile, db: Database) -> None:
         super().__init__()
         self._profile, self._db = profile, db
@@ -47,13 +49,26 @@ class MailBar(QFrame):
         self.reply_button = button("Reply", self.reply)
         self.unsubscribe_button = button("Unsubscribe", self.unsubscribe)
         self.save_button = button("", self.save_attachments)
+        self.accept_button = button("Accept", partial(self.sender_decided.emit, True))
+        self.block_button = button("Block", partial(self.sender_decided.emit, False))
+        self.accept_button.setToolTip("Always show this sender’s mail (+)")
+        self.block_button.setToolTip("Mute this sender (-)")
+        self._deciding = self.accept_button, self.block_button
+        self.warnings = label(role="error")
         self.menu = QMenu(self)
         self.note, self.problem = label(role="muted"), label(role="error")
-        for one in (self.reply_button, self.unsubscribe_button, self.save_button):
+        for one in (*self._deciding, self.reply_button, self.unsubscribe_button, self.save_button):
             one.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the list
         self.setLayout(
             column(
-                row(self.reply_button, self.save_button, None, self.unsubscribe_button),
+                self.warnings,
+                row(
+                    *self._deciding,
+                    self.reply_button,
+                    self.save_button,
+                    None,
+                    self.unsubscribe_button,
+                ),
                 self.note,
                 self.problem,
             )
@@ -61,11 +76,11 @@ class MailBar(QFrame):
         self.setProperty("role", "bar")
         self.setContentsMargins(20, 8, 12, 9)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.offer_decision(False)
         self.hide()
 
     def show_item(self, item: Item | None) -> None:
-        is_mail = item is not None and item.kind is SourceKind.MAIL
-        mail = messages.of_item(self._db, item.id) if item and is_mail else None
+        mail = messages.of_item(self._db, item.id) if item and item.is_mail else None
         if not (item and self._item and item.id == self._item.id):
             self._say()
         self._item, self._attached = item, []
@@ -77,27 +92,26 @@ class MailBar(QFrame):
             self.reply_button.setToolTip(tooltip(f"To {mail.reply_to}, in your mail program"))
             self.unsubscribe_button.setToolTip(tooltip(mail.unsubscribe[:300]))
             self.save_button.setText(self._summary())
+        self.warnings.setText(
+            " ".join(warning.in_words for warning in item.warnings) if item else ""
+        )
+        self.warnings.setVisible(bool(self.warnings.text()))
         self.reply_button.setEnabled(bool(self._reply_link))
         self.unsubscribe_button.setVisible(bool(self._unsubscribe_link))
         self.save_button.setVisible(bool(self._attached))
         self.setVisible(mail is not None)
+
+    def offer_decision(self, offered: bool) -> None:
+        for one in self._deciding:
+            one.setVisible(offered)
 
     def reply(self) -> None:
         if self._reply_link and not open_link(self._reply_link):
             self._say(problem="No mail program could be opened.")
 
     def unsubscribe(self) -> None:
-        if not (link := self._unsubscribe_link):
-            return
-        address = QUrl(link)
-        if address.scheme() == "mailto":
-            step = f"This starts a mail to {address.path()}"
-        else:
-            host = address.host(QUrl.ComponentFormattingOption.FullyEncoded)  # no look-alikes
-            step = f"This opens a page at {host}"
-        question = f"{step}, which tells the sender that you read this. Do not do it for spam."
-        if confirm(self, question, "Unsubscribe") and not open_link(link):
-            self._say(problem="No program could be opened for that address.")
+        if self._unsubscribe_link:
+            leave_list(self, self._unsubscribe_link, lambda cause: self._say(problem=cause))
 
     def save_attachments(self) -> None:
         if len(self._attached) == 1:
@@ -130,22 +144,16 @@ class MailBar(QFrame):
     def _save_one(self, attached: Attached) -> None:
         suggested = str(self._folder / safe_name(attached[1].name))
         if name := QFileDialog.getSaveFileName(self, "Save the attachment", suggested)[0]:
-            from newsfilter_app.sync.accounts.imap.attachments import (
-                save_as,  # kept out of the launch
-            )
-
             self._folder = Path(name).parent
-            self._download(save_as, *attached, Path(name), saved=name)
+            self._download(Job.SAVE_ATTACHMENT, *attached, Path(name), saved=name)
 
     def _save_all(self, attached: Sequence[Attached]) -> None:
         if name := QFileDialog.getExistingDirectory(self, "Save them all in", str(self._folder)):
-            from newsfilter_app.sync.accounts.imap.attachments import save_in
-
             self._folder = Path(name)
             saved = f"{len(attached)} files in {name}"
-            self._download(save_in, attached, Path(name), saved=saved)
+            self._download(Job.SAVE_ATTACHMENTS, attached, Path(name), saved=saved)
 
-    def _download(self, job: Callable[..., object], *arguments: object, saved: str) -> None:
+    def _download(self, job: Job, *arguments: object, saved: str) -> None:
         self._say("Saving…")
         in_process(
             self,

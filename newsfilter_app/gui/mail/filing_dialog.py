@@ -6,16 +6,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QTreeWidget, QTreeWidgetItem, QWidget
 
+from newsfilter_app.actions import filing, mail_setup
 from newsfilter_app.gui.dialogs.base import Dialog, table
 from newsfilter_app.gui.widgets import button, label, row, tooltip
 from newsfilter_app.gui.worker import Worker, in_thread
+from newsfilter_app.jobs.catalogue import Job
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.profile.settings import load_settings
 from newsfilter_app.records.items import Item
 from newsfilter_app.records.mail import MailAccount
 from newsfilter_app.store.database import Database
-from newsfilter_app.store.mail import accounts, people, runs
-from newsfilter_app.sync.accounts.imap import filing, setup
+from newsfilter_app.store.mail import mail_accounts, people, runs
 
 _NOTHING_TO_FILE = "The filter is not sure of any mail to move. Ratings make it surer."
 _NO_SENT_MAIL = (
@@ -27,12 +27,12 @@ _NO_SENT_MAIL = (
 class FilingDialog(Dialog):
     def __init__(self, profile: Profile, db: Database, parent: QWidget) -> None:
         super().__init__(parent, "File unwanted mail")
-        self._profile, self._db, self._settings = profile, db, load_settings(profile)
+        self._profile, self._db = profile, db
         self._worker = Worker(self)
         self._previewed: list[Item] = []
         self._runs: list[runs.FilingRun] = []
         self.account = QComboBox()
-        for account in accounts.listed(db):
+        for account in mail_accounts.listed(db):
             self.account.addItem(account.name, account.id)
         self.folder = QComboBox(editable=True)
         self.summary = label()
@@ -67,7 +67,7 @@ class FilingDialog(Dialog):
 
     @property
     def _account(self) -> MailAccount:
-        return accounts.get(self._db, self.account.currentData())
+        return mail_accounts.get(self._db, self.account.currentData())
 
     def _lay_out(self) -> None:
         self.form.addRow("A&ccount", self.account)
@@ -75,8 +75,8 @@ class FilingDialog(Dialog):
         self.form.setRowVisible(self.account, self.account.count() > 1)
         promise = label(
             "Nothing is deleted. Mail that you starred or liked, or from people you write to, is "
-            "never moved. In any mail program, moving a message back counts as thumbs up, and "
-            "moving one in as thumbs down.",
+            "not moved by the filter. In any mail program, moving a message back counts as thumbs "
+            "up, and moving one in as thumbs down, unless the folder is your archive.",
             "muted",
         )
         self.lay_out(
@@ -99,7 +99,7 @@ class FilingDialog(Dialog):
                 self.folder.setCurrentText(typed)
 
         if not account.password_refused:
-            in_thread(self, setup.folders_for_filing, self._profile, account, on_done=offer)
+            in_thread(self, mail_setup.folders_for_filing, self._profile, account, on_done=offer)
         self._catch_up("")
 
     def _catch_up(self, news: str) -> None:
@@ -109,7 +109,7 @@ class FilingDialog(Dialog):
         self.preview.clear()
         self.summary.setText("Looking for unwanted mail…")
         self.progress.setText(news)
-        self._run(filing.preview, self._settings, self._account.id, then=self._show_preview)
+        self._run(Job.PREVIEW_FILING, self._account.id, then=self._show_preview)
 
     def _show_preview(self, previewed: list[Item]) -> None:
         self._previewed = previewed
@@ -120,7 +120,7 @@ class FilingDialog(Dialog):
             line.setToolTip(0, tooltip(item.sender))
             line.setToolTip(1, tooltip(item.snippet))
         self.preview.addTopLevelItems(lines)
-        found = f"The filter is sure that you do not want {_messages(len(previewed))}."
+        found = f"Surely junk, or from senders that you turned down: {_messages(len(previewed))}."
         order = " The closest calls come first." * (len(previewed) > 1)
         warning = "" if people.count(self._db, self._account.id) else _NO_SENT_MAIL
         self.summary.setText(found + order + warning if previewed else _NOTHING_TO_FILE)
@@ -137,7 +137,7 @@ class FilingDialog(Dialog):
         rows = {index.row() for index in self.preview.selectedIndexes()}
         item_ids = [self._previewed[number].id for number in sorted(rows)]
         self._begin("Learning…")
-        self._run(filing.keep, self._settings, item_ids, then=lambda _: self._catch_up(""))
+        self._run(Job.KEEP_MAIL, item_ids, then=lambda _: self._catch_up(""))
 
     def _move(self) -> None:
         folder, plan = (
@@ -145,17 +145,17 @@ class FilingDialog(Dialog):
             {self._account.id: [i.id for i in self._previewed]},
         )
         self._begin("Moving…")
-        self._run(filing.file_mail, self._settings, folder, plan, then=partial(self._report, ""))
+        self._run(Job.FILE_MAIL, folder, plan, then=partial(self._report, ""))
 
     def _undo(self) -> None:
         run = self._runs[self.log.currentIndex().row()]
         self._begin("Moving back…")
-        self._run(filing.unfile, self._settings, run.id, then=partial(self._report, " back"))
+        self._run(Job.UNFILE_MAIL, run.id, then=partial(self._report, " back"))
 
     def _switch(self, automatic: bool) -> None:
         choice = self._account.id, self.folder.currentText(), automatic
         self._begin("Saving…")
-        self._run(filing.set_automatic, *choice, then=lambda _: self.progress.clear())
+        self._run(Job.SET_AUTOMATIC_FILING, *choice, then=lambda _: self.progress.clear())
 
     def _report(self, direction: str, outcome: filing.FilingResult) -> None:
         self.show_problem(" ".join(failure.error for failure in outcome.failed))
@@ -165,7 +165,7 @@ class FilingDialog(Dialog):
         self.show_problem("")
         self.progress.setText(activity)
 
-    def _run(self, job: Callable[..., Any], *arguments: Any, then: Callable[[Any], object]) -> None:
+    def _run(self, job: Job, *arguments: Any, then: Callable[[Any], object]) -> None:
         def done(value: Any) -> None:
             then(value)
             self._update_buttons()

@@ -5,18 +5,22 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from newsfilter_app.actions import items as actions
+from newsfilter_app.actions.archive import archive
+from newsfilter_app.actions.rules import decide_on_sender
+from newsfilter_app.actions.step import Step
 from newsfilter_app.gui.dialogs.rules import NewRuleDialog
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.menus import Menus
 from newsfilter_app.gui.reader.list_column import ListColumn
 from newsfilter_app.gui.reader.pane import Pane
-from newsfilter_app.gui.widgets import open_link
+from newsfilter_app.gui.widgets import confirm, open_link
 from newsfilter_app.gui.worker import in_process
+from newsfilter_app.jobs.catalogue import Job
 from newsfilter_app.records.items import Item
 from newsfilter_app.records.ratings import RatingContext, Verdict
-from newsfilter_app.records.sources import SourceKind
-from newsfilter_app.timeline.arrange import Shelf
-from newsfilter_app.views import errands, triage
+from newsfilter_app.store import versions
+from newsfilter_app.timeline.views import NEW_SENDERS, TRAY
 
 _READING_MILLISECONDS = 3000
 
@@ -37,17 +41,23 @@ class ReaderCommands(QObject):
             menus.down: partial(self._rate, Verdict.DOWN),
             menus.clear: partial(self._rate, None),
             menus.skip: self._skip,
-            menus.star: partial(self._edits.step, triage.toggle_star),
+            menus.star: lambda item: self._edits.step(actions.toggle_star, item.id),
             menus.toggle_read: self._toggle_read,
             menus.mute: self._add_rule,
             menus.archive: self._archive,
             menus.open: self._open_in_browser,
-            menus.full_text: self._get_full_text,
+            menus.full_text: self._switch_text,
+            menus.full_text_again: self._get_full_text,
+            menus.accept_sender: partial(self._decide_on_sender, True),
+            menus.block_sender: partial(self._decide_on_sender, False),
         }.items():
             action.triggered.connect(lambda _=False, command=command: self._with_item(command))
         menus.reply.triggered.connect(pane.mail_bar.reply)
         menus.attachments.triggered.connect(pane.mail_bar.save_attachments)
         menus.unsubscribe.triggered.connect(pane.mail_bar.unsubscribe)
+        pane.mail_bar.sender_decided.connect(
+            lambda accepted: self._with_item(partial(self._decide_on_sender, accepted))
+        )
         menus.images.triggered.connect(pane.load_images)
         menus.next.triggered.connect(self._next)
         menus.previous.triggered.connect(lambda: self._list.step(-1))
@@ -84,17 +94,19 @@ class ReaderCommands(QObject):
             action.setEnabled(is_shown)
         for action in menus.item.actions():
             action.setEnabled(item is not None or action is menus.undo)
-        in_tray = self._column.view.shelf is Shelf.TRAY
+        in_tray = self._column.query.view is TRAY
         self._pane.skip_button.setVisible(in_tray and item is not None)
+        self._pane.mail_bar.offer_decision(self._column.query.view is NEW_SENDERS)
         menus.up.setChecked(item is not None and item.rating is Verdict.UP)
         menus.down.setChecked(item is not None and item.rating is Verdict.DOWN)
-        menus.star.setChecked(item is not None and item.story_starred)
+        menus.star.setChecked(item is not None and item.group_starred)
         if item:
             menus.skip.setEnabled(in_tray)
             menus.open.setEnabled(bool(item.link))
-            menus.full_text.setEnabled(bool(item.link) and item.kind is SourceKind.FEED)
-            for action in (menus.archive, menus.reply, menus.attachments, menus.unsubscribe):
-                action.setEnabled(item.kind is SourceKind.MAIL)
+            for action in (menus.full_text, menus.full_text_again):
+                action.setEnabled(bool(item.link))
+            for action in menus.for_mail:
+                action.setEnabled(item.is_mail)
 
     def _with_item(self, command: Callable[[Item], object]) -> None:
         if item := self._pane.item:
@@ -119,8 +131,8 @@ class ReaderCommands(QObject):
             self._reading.start()
 
     def _mark_read(self, item: Item) -> None:
-        if self._column.view.shelf is not Shelf.TRAY:  # a question stays until it is answered
-            self._edits.write(triage.mark_read, [item.id])
+        if self._column.query.view is not TRAY:  # a question stays until it is answered
+            self._edits.write(actions.mark_read, [item.id])
 
     def _next(self) -> None:
         self._open_unopened()
@@ -136,27 +148,39 @@ class ReaderCommands(QObject):
             self.said.emit("That was the last one here.")
 
     def _rate(self, verdict: Verdict | None, item: Item) -> None:
-        ranking, in_tray = self._opened.scores.ranking, self._column.view.shelf is Shelf.TRAY
+        ranking, in_tray = self._opened.scores.ranking, self._column.query.view is TRAY
         question = self._list.items.questions.get(item.id) if in_tray else None
         context = question.context if question else RatingContext.BROWSING
-        self._edits.step(triage.rate, item, verdict, ranking.prediction(item.id), context)
+        self._edits.step(actions.rate, {item.id: verdict}, ranking, context)
         if verdict:
             self._move_on()
 
     def _skip(self, item: Item) -> None:
-        self._edits.step(triage.skip, item)
+        self._edits.step(actions.skip, item.id)
         self._move_on()
 
     def _toggle_read(self, item: Item) -> None:
         self._unopened = None
         self._reading.stop()
-        self._edits.step(triage.toggle_read, item)
+        self._edits.step(actions.toggle_read, item.id)
 
     def _mark_read_from(self, position: int) -> None:
-        self._edits.step(triage.mark_read, self._list.items.rows.ids[position:])
+        item_ids, db = self._list.items.rows.ids[position:], self._opened.db
+        if unseen := actions.count_unread_on_servers(db, item_ids):
+            what = "1 unread message" if unseen == 1 else f"{unseen:,} unread messages"
+            question = (
+                f"This also marks {what} read on your mail server, and in your other mail programs."
+            )
+            if not confirm(self._pane, question, "Mark all read"):
+                return
+        self._edits.step(actions.mark_read, item_ids)
+
+    def _decide_on_sender(self, accepted: bool, item: Item) -> None:
+        self._edits.step(decide_on_sender, item.id, accepted)
+        self._move_on()
 
     def _archive(self, item: Item) -> None:
-        self._edits.step(triage.archive, item)
+        self._edits.step(archive, item.id)
         self._move_on()
 
     def _add_rule(self, item: Item) -> None:
@@ -168,16 +192,24 @@ class ReaderCommands(QObject):
         if not open_link(item.link):
             self.said.emit("No browser could be opened for this link.")
 
+    def _switch_text(self, item: Item) -> None:
+        """To the full text, which is fetched if need be, or back to the source's own."""
+        body = versions.body(self._opened.db, item.id)
+        if other := body.newest(is_full_text=not body.shown.is_full_text):
+            self._edits.step(actions.show_version, item.id, other.number)
+        else:
+            self._get_full_text(item)
+
     def _get_full_text(self, item: Item) -> None:
         def arrived(_: None) -> None:
-            self.said.emit("The full text is stored.")
+            self.said.emit("The full text is stored. Press f to switch back.")
             self._opened.catch_up()
 
         self.said.emit("Getting the full text…")
-        job = errands.fetch_full_text, self._opened.profile, item.id
+        job = Job.FETCH_FULL_TEXT, self._opened.profile, item.id
         in_process(self, *job, on_done=arrived, on_error=self._opened.failed.emit)
 
-    def _on_undone(self, step: triage.Step | None) -> None:
+    def _on_undone(self, step: Step | None) -> None:
         self.said.emit(f"Undone: {step.summary.lower()}." if step else "There is nothing to undo.")
         position = self._list.items.position_of(step.item_id) if step and step.item_id else None
         if position is not None:

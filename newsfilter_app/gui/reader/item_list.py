@@ -6,12 +6,13 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from newsfilter_app.gui.reader.model import Index, ItemModel, Row
-from newsfilter_app.gui.reader.row_painter import RowPainter, row_height
+from newsfilter_app.gui.reader.row_painter import DIVIDER_HEIGHT, RowPainter, row_height
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import button
 from newsfilter_app.store.database import Database
-from newsfilter_app.timeline.arrange import Rows
 from newsfilter_app.timeline.loader import Timeline
+from newsfilter_app.timeline.rows import Rows
+from newsfilter_app.timeline.views import Order
 
 
 class ItemList(QTableView):
@@ -27,6 +28,7 @@ class ItemList(QTableView):
         self.touched = False  # by the user, since the view was opened
         self._is_placing_cursor = False
         self._newest_at_opening = 0
+        self._tall_row: int | None = None
         self.setModel(self.items)
         self.setItemDelegate(RowPainter(self.items))
         self.setAccessibleName("Items")
@@ -55,6 +57,7 @@ class ItemList(QTableView):
 
     def open(self, timeline: Timeline, at_item: int | None = None) -> None:
         self.items.replace(timeline, timeline.rows)
+        self._make_room_for_divider()
         self._newest_at_opening = int(timeline.filtered.catalogue.ids.max(initial=0))
         self.new_items_button.hide()
         self.scrollToTop()
@@ -70,11 +73,13 @@ class ItemList(QTableView):
         if settling and not self.touched and not self.underMouse():
             by_date = False
         else:
-            by_date, last_shown = timeline.view.by_date, self.rowAt(self.viewport().height() - 1)
+            by_date = timeline.query.order is Order.DATE
+            last_shown = self.rowAt(self.viewport().height() - 1)
             keep = len(self.items.rows) if last_shown < 0 else max(keep, last_shown + 1)
         self.items.update(
             timeline, self.items.rows.followed_by(timeline.rows, keep, by_date=by_date)
         )
+        self._make_room_for_divider()
         self._offer_new_items(timeline.rows)
         self.viewport().update()
 
@@ -131,10 +136,17 @@ class ItemList(QTableView):
     def touch(self) -> None:
         self.touched = True
 
+    def _make_room_for_divider(self) -> None:
+        header = self.verticalHeader()
+        for position, extra in ((self._tall_row, 0), (self.items.rows.divider, DIVIDER_HEIGHT)):
+            if position is not None:
+                header.resizeSection(position, header.defaultSectionSize() + extra)
+        self._tall_row = self.items.rows.divider
+
     def _offer_new_items(self, fresh: Rows) -> None:
         """In date order, what belongs above the screen has no row until the view is reopened."""
-        arrivals = fresh.story_ids[fresh.ids > self._newest_at_opening]
-        count = int(np.count_nonzero(~np.isin(arrivals, self.items.rows.story_ids)))
+        arrivals = fresh.group_ids[fresh.ids > self._newest_at_opening]
+        count = int(np.count_nonzero(~np.isin(arrivals, self.items.rows.group_ids)))
         self.new_items_button.setText(f"↑ {count:,} new")
         self.new_items_button.setVisible(count > 0)
         self._place_button()

@@ -11,28 +11,20 @@ from newsfilter_app.gui.menus import Menus
 from newsfilter_app.gui.reader.item_list import ItemList
 from newsfilter_app.gui.reader.pane import BAR_HEIGHT
 from newsfilter_app.gui.widgets import column, frame, icon, label, row, tool_button
-from newsfilter_app.timeline.arrange import RATINGS_BEFORE_FILTERING, Shelf, View
 from newsfilter_app.timeline.loader import Timeline
-from newsfilter_app.timeline.sidebar import SidebarEntry, flattened, shelf_place
+from newsfilter_app.timeline.sidebar import SidebarEntry, entry_for, flattened
+from newsfilter_app.timeline.views import FILTERED_OUT, FOR_YOU, SEARCH, TRAY, Order, Query
 
-_SEARCH = replace(shelf_place(Shelf.SEARCH), view=View(Shelf.SEARCH, (), "", True, False))
-_WHEN_EMPTY = {
-    Shelf.TRAY: "The filter has no questions for now.",
-    Shelf.PEOPLE: "Mail from people you have written to appears here.",
-    Shelf.STARRED: "Press s to star an item. Starred items are kept for good.",
-    Shelf.SEARCH: "Nothing stored has all of these words.",
-    Shelf.FILTERED_OUT: "Muted items wait here, and so do poor matches "
-    f"once you have given {RATINGS_BEFORE_FILTERING} ratings.",
-}
+_SEARCH = entry_for(SEARCH)
 
 
 class ListColumn(QWidget):
     def __init__(self, opened: OpenProfile, menus: Menus) -> None:
         super().__init__()
         self._opened, self._menus = opened, menus
-        self.by_date: dict[str, bool] = {}  # by place, where the user has chosen
+        self.by_date: dict[str, bool] = {}  # by sidebar entry, where the user has chosen
         self.unread_only: dict[str, bool] = {}
-        self.place = shelf_place(Shelf.FOR_YOU)
+        self.entry = entry_for(FOR_YOU)
         self.timeline: Timeline | None = None
         self._must_open = True
         self._open_at: int | None = None
@@ -74,17 +66,17 @@ class ListColumn(QWidget):
         opened.edits.stepped.connect(self.list.touch)
 
     @property
-    def view(self) -> View:
-        place = self._shown_place
-        return replace(
-            place.view,
-            search=self.search.text(),
-            by_date=self.by_date.get(place.key, place.view.by_date),
-            unread_only=self.unread_only.get(place.key, place.view.unread_only),
-        )
+    def query(self) -> Query:
+        entry = self._shown_entry
+        query = replace(entry.query, search=self.search.text().lstrip())
+        if query.order is Order.ASKED:
+            return query
+        by_date = self.by_date.get(entry.key, query.order is Order.DATE)
+        unread_only = self.unread_only.get(entry.key, query.unread_only)
+        return replace(query, order=Order.DATE if by_date else Order.BEST, unread_only=unread_only)
 
-    def open(self, place: SidebarEntry, at_item: int | None = None) -> None:
-        self.place = place
+    def open(self, entry: SidebarEntry, at_item: int | None = None) -> None:
+        self.entry = entry
         self.search.clear()
         self.reopen()
         self._open_at = at_item
@@ -92,27 +84,27 @@ class ListColumn(QWidget):
     def reopen(self) -> None:
         self._must_open, self._open_at = True, None
         self._show_heading()
-        self._opened.watch(self.view)
+        self._opened.watch(self.query)
 
     @property
-    def _shown_place(self) -> SidebarEntry:
-        return _SEARCH if self.search.text().strip() else self.place
+    def _shown_entry(self) -> SidebarEntry:
+        return _SEARCH if self.search.text().strip() else self.entry
 
     def _leave_search(self) -> None:
         self.search.clear()
         self.list.setFocus()
 
     def _on_options_chosen(self) -> None:
-        self.by_date[self._shown_place.key] = self._menus.by_date.isChecked()
-        self.unread_only[self._shown_place.key] = self._menus.unread_only.isChecked()
+        self.by_date[self._shown_entry.key] = self._menus.by_date.isChecked()
+        self.unread_only[self._shown_entry.key] = self._menus.unread_only.isChecked()
         self.reopen()
 
     def _on_loaded(self, timeline: Timeline) -> None:
-        by_key = {place.key: place for place in flattened(timeline.places)}
-        self.place = by_key.get(self.place.key, self.place)
+        by_key = {entry.key: entry for entry in flattened(timeline.sidebar)}
+        self.entry = by_key.get(self.entry.key, self.entry)
         self._show_heading()
-        if timeline.view != self.view:  # a folder has gained or lost a feed
-            return self._opened.watch(self.view)
+        if timeline.query != self.query:  # a folder has gained or lost a feed
+            return self._opened.watch(self.query)
         scores = self._opened.scores
         if not scores.is_usable:
             return None
@@ -128,21 +120,21 @@ class ListColumn(QWidget):
         return None
 
     def _show_heading(self) -> None:
-        place, view = self._shown_place, self.view
-        self._title.setText(place.title)
-        self.problem.setText(place.error or "")
-        self.problem.setVisible(bool(place.error))
-        self._menus.by_date.setChecked(view.by_date)
-        self._menus.unread_only.setChecked(view.unread_only)
-        order = "newest first" if view.by_date else "best first"
-        self._options.setText(f"{'Unread' if view.unread_only else 'All'}, {order} ▾")
-        self._options.setVisible(view.shelf is not Shelf.TRAY)
+        entry, query = self._shown_entry, self.query
+        self._title.setText(entry.title)
+        self.problem.setText(entry.error or "")
+        self.problem.setVisible(bool(entry.error))
+        self._menus.by_date.setChecked(by_date := query.order is Order.DATE)
+        self._menus.unread_only.setChecked(query.unread_only)
+        order = "newest first" if by_date else "best first"
+        self._options.setText(f"{'Unread' if query.unread_only else 'All'}, {order} ▾")
+        self._options.setVisible(query.view is not TRAY)
 
     def _text_when_empty(self, timeline: Timeline) -> str:
-        filtered_out = timeline.unread_counts[shelf_place(Shelf.FILTERED_OUT).view]
-        if timeline.view.shelf is Shelf.FOR_YOU and filtered_out:
+        filtered_out = timeline.unread_counts[FILTERED_OUT.key]
+        if timeline.query.view is FOR_YOU and filtered_out:
             return f"You are up to date. {filtered_out:,} more wait under Filtered out."
         if not len(timeline.filtered.catalogue.ids):
             return "Items appear here as they arrive."
-        usual = "You are up to date." if timeline.view.unread_only else "There is nothing here."
-        return _WHEN_EMPTY.get(timeline.view.shelf, usual)
+        usual = "You are up to date." if timeline.query.unread_only else "There is nothing here."
+        return timeline.query.view.when_empty or usual

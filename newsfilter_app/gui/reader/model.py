@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from newsfilter_app.ranking.results import Question
-from newsfilter_app.records.items import Item
-from newsfilter_app.records.sources import SourceKind
+from newsfilter_app.records.items import Form, Item
 from newsfilter_app.store import items
 from newsfilter_app.store.database import Database
-from newsfilter_app.timeline.arrange import Rows, Shelf
 from newsfilter_app.timeline.loader import Timeline
+from newsfilter_app.timeline.rows import Rows
+from newsfilter_app.timeline.views import TRAY
 
 Index = QModelIndex | QPersistentModelIndex
 MATCH_NAMES = ("", "Poor match", "Weak match", "Fair match", "Good match", "Strong match")
@@ -27,13 +27,14 @@ class Row:
     item: Item
     match: int  # an index into MATCH_NAMES
     note: str  # why it is asked about, or the rule that applies to it
+    reason: str = ""  # for its band, if that does not follow from its score
 
     @property
     def origin(self) -> str:
         item = self.item
-        if item.kind is not SourceKind.MAIL:
-            return item.source + f" and {item.story_size - 1} more" * (item.story_size > 1)
-        length = f"{item.story_size} messages" * (item.story_size > 1)
+        if not item.is_mail or (item.group_size > 1 and not item.in_thread):
+            return item.source + f" and {item.group_size - 1} more" * (item.group_size > 1)
+        length = f"{item.group_size} messages" * (item.group_size > 1)
         parts = item.author or item.sender, length, "" if item.personal else item.source
         return " · ".join(dict.fromkeys(filter(None, parts)))
 
@@ -48,10 +49,10 @@ class Row:
     @property
     def spoken(self) -> str:
         item = self.item
-        marks = ("" if item.read else "unread", "starred" * item.story_starred)
+        marks = ("" if item.read else "unread", "starred" * item.group_starred)
         rating = f"thumbs {item.rating}" if item.rating else ""
         parts = (item.title, self.origin, self.age, MATCH_NAMES[self.match], *marks, rating)
-        return ", ".join(filter(None, (*parts, self.note)))
+        return ", ".join(filter(None, (*parts, *(w.in_words for w in item.warnings), self.note)))
 
 
 class ItemModel(QAbstractListModel):
@@ -82,10 +83,12 @@ class ItemModel(QAbstractListModel):
             self._items |= {item.id: item for item in items.get_many(self._db, ahead)}
         if (item := self._items.get(item_id)) is None:
             return None
-        if self._timeline.view.shelf is Shelf.TRAY:  # with no match shown, to sway no answer
+        if self._timeline.query.view is TRAY:  # with no match shown, to sway no answer
             return Row(item, 0, self.questions[item_id].asked_because)
         filtered = self._timeline.filtered
-        return Row(item, filtered.match(item_id), str(filtered.catalogue.rule_for(item_id) or ""))
+        note = str(filtered.catalogue.rule_for(item_id) or "")
+        is_news = item.form is not Form.LETTER and not item.personal
+        return Row(item, filtered.match(item_id) if is_news else 0, note, filtered.reason(item_id))
 
     def position_of(self, item_id: int) -> int | None:
         found = np.flatnonzero(self.rows.ids == item_id)

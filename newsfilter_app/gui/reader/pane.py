@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QTimer, QUrl, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from newsfilter_app.actions.items import show_version
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.mail.bar import MailBar
 from newsfilter_app.gui.menus import Menus
@@ -17,8 +18,8 @@ from newsfilter_app.gui.reader.why import WhyThis
 from newsfilter_app.gui.widgets import button, column, frame, label, open_link, row, tool_button
 from newsfilter_app.ranking.results import Explanation
 from newsfilter_app.records.items import Item
-from newsfilter_app.store import items, sources
-from newsfilter_app.timeline.article import ITEM_SCHEME, MORE_SCHEME, Article
+from newsfilter_app.store import items, sources, versions
+from newsfilter_app.timeline.article import ITEM_SCHEME, MORE_SCHEME, VERSION_SCHEME, Article
 
 BAR_HEIGHT = 46
 _REDRAW_MILLISECONDS = 80
@@ -80,7 +81,7 @@ class Pane(QWidget):
             return
         db = self._opened.db
         for item in items.get_many(db, [self.article.item.id]):
-            before, body = self.article, items.body(db, item.id)
+            before, body = self.article, versions.body(db, item.id)
             self.article = replace(before, item=item, body=body)
             if (body, item.title) != (before.body, before.item.title):
                 self._draw(keep_place=True)
@@ -151,6 +152,8 @@ class Pane(QWidget):
     def _follow_link(self, link: QUrl) -> None:
         if link.scheme() == ITEM_SCHEME:
             self.show_by_id(int(link.path()))
+        elif link.scheme() == VERSION_SCHEME and self.item:
+            self._opened.edits.step(show_version, self.item.id, int(link.path()))
         elif link.scheme() == MORE_SCHEME and self.article:
             self.article = replace(self.article, parts_shown=self.article.parts_shown + 1)
             self._draw(keep_place=True)
@@ -158,5 +161,5 @@ class Pane(QWidget):
             open_link(link.toEncoded().toStdString())
 
     def _on_hover(self, link: QUrl) -> None:
-        is_ours = link.scheme() in (ITEM_SCHEME, MORE_SCHEME)
+        is_ours = link.scheme() in (ITEM_SCHEME, MORE_SCHEME, VERSION_SCHEME)
         self.link_hovered.emit("" if is_ours else link.toEncoded().toStdString())

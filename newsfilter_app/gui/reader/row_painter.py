@@ -1,12 +1,14 @@
 """Draws a row: origin, age and match, then the title, then the start of the text."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextLayout
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from newsfilter_app.gui.reader.model import Index, ItemModel, Row
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import icon
+
+DIVIDER_HEIGHT = 34
 
 _LEFT, _RIGHT, _PADDING = 24, 12, 8
 _TEXT_LINES = 3  # shared by the title and the snippet
@@ -27,7 +29,12 @@ class RowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        area, look = option.rect, colours()
+        area, look = QRect(option.rect), colours()
+        if index.row() == self._model.rows.divider:
+            _draw_divider(
+                painter, QRect(area.topLeft(), QSize(area.width(), DIVIDER_HEIGHT)), option.font
+            )
+            area.setTop(area.top() + DIVIDER_HEIGHT)
         if option.state & QStyle.StateFlag.State_Selected:
             _fill(painter, QRectF(area.adjusted(4, 2, -4, -2)), look.selected, 7)
         line = QRect(area.left() + _LEFT, area.top() + _PADDING, 0, _line_height(option.font))
@@ -42,6 +49,13 @@ class RowPainter(QStyledItemDelegate):
         painter.restore()
 
 
+def _draw_divider(painter: QPainter, area: QRect, font: QFont) -> None:
+    band = area.adjusted(0, 4, 0, -2)
+    _fill(painter, QRectF(band), colours().panel, 0)
+    text = "Maybe: the filter is not sure of these"
+    _write(painter, band.adjusted(_LEFT, 0, -_RIGHT, 0), text, font, colours().muted)
+
+
 def _draw_origin(painter: QPainter, row: Row, font: QFont, line: QRect) -> None:
     look, item = colours(), row.item
     if row.match:
@@ -52,8 +66,13 @@ def _draw_origin(painter: QPainter, row: Row, font: QFont, line: QRect) -> None:
             lit = look.good if row.match >= 3 else look.muted
             shape = QRectF(left, top, _BAR_WIDTH, height)
             _fill(painter, shape, lit if bar < row.match else look.line, 1)
-    for mark in filter(None, (item.rating, "star" * item.story_starred)):
-        icon(f"{mark}-on").paint(painter, line.right() - _ICON, line.top(), _ICON, line.height())
+    marks = (
+        item.rating and f"{item.rating}-on",
+        "starred-on" * item.group_starred,
+        "warning" * bool(item.warnings),
+    )
+    for mark in filter(None, marks):
+        icon(mark).paint(painter, line.right() - _ICON, line.top(), _ICON, line.height())
         line.setRight(line.right() - _ICON - 5)
     metrics, age = QFontMetrics(font), f" · {row.age}"
     room = line.width() - metrics.horizontalAdvance(age)

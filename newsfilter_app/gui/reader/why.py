@@ -39,7 +39,7 @@ class WhyThis(QFrame):
 
     def show_verdict(self, row: Row | None, has_model: bool) -> None:
         """What is known at once, before the ranker has answered."""
-        if has_model or (row and row.note):
+        if has_model or (row and (row.note or row.reason)):
             self.text.setText(self._verdict(row))
         else:
             self.text.setText(
@@ -63,9 +63,8 @@ class WhyThis(QFrame):
         self.text.setText("<br>".join(lines))
 
     def _verdict(self, row: Row | None) -> str:
-        if row and row.item.personal and not row.note:
-            return "<b>Why this?</b> From someone you have written to"
-        return f"<b>Why this?</b> {escape(row.note or MATCH_NAMES[row.match]) if row else ''}"
+        verdict = (row.note or row.reason or MATCH_NAMES[row.match]) if row else ""
+        return f"<b>Why this?</b> {escape(verdict)}"
 
 
 def _short(text: str) -> str:

@@ -1,19 +1,19 @@
 """The Simulation page. The work is done in child processes, so the reader stays usable."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QScrollArea, QWidget
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.gui.simulation import jobs
 from newsfilter_app.gui.simulation.form import ExperimentForm
 from newsfilter_app.gui.simulation.glossary import Glossary
 from newsfilter_app.gui.simulation.results import ResultsView
 from newsfilter_app.gui.widgets import button, card, column, confirm, frame, label, row
-from newsfilter_app.gui.worker import Callback, Worker
+from newsfilter_app.gui.worker import Worker
+from newsfilter_app.jobs.catalogue import Job
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.experiment import Progress, Results
 from newsfilter_app.sim.report.tables import heading
@@ -67,7 +67,7 @@ class SimulationPage(QWidget):
         self._worker.stop()
 
     def export(self, folder: Path) -> None:
-        self._start("Exporting…", jobs.export, self.results, folder, on_done=self._exported)
+        self._start("Exporting…", Job.WRITE_REPORT, self.results, folder, on_done=self._exported)
 
     def _run_or_cancel(self) -> None:
         if self._worker.busy:
@@ -90,16 +90,14 @@ class SimulationPage(QWidget):
         self.view.forget()
         self._start(
             "Starting…",
-            jobs.run,
+            Job.SIMULATE,
             experiment,
             self._profile,
             on_done=lambda _: self._finish("Finished", self._subject()),
             on_progress=self._advance,
         )
 
-    def _start(
-        self, doing: str, job: Callable[..., object], *arguments: object, **callbacks: Callback
-    ) -> None:
+    def _start(self, doing: str, job: Job, *arguments: object, **callbacks: Any) -> None:
         self._worker.run(job, *arguments, on_error=self._failed, **callbacks)
         self._bar.setRange(0, 0)
         self._show_state(doing)

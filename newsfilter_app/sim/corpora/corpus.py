@@ -79,7 +79,7 @@ def _read_cache(stem: Path) -> Corpus:
     documents = []
     for title, text, author, sender, date, topic, topics in rows:
         published = datetime.fromisoformat(date) if date else None
-        entry = Entry(title, text, "", author=author, sender=sender, published=published)
+        entry = Entry(title, text, author=author, sender=sender, published=published)
         documents.append(Document(entry, topic, tuple(topics)))
     with stem.with_suffix(".npz").open("rb") as file:
         return Corpus(documents, load_npz(file))

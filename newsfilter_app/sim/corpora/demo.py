@@ -29,6 +29,6 @@ def read_demo(seed: int) -> list[Document]:
     def post(topic: str) -> Document:
         digression = random.choice(sentences[random.choice(topics)])
         text = " ".join([*random.sample(sentences[topic], 2), digression])
-        return Document(Entry(random.choice(titles[topic]), text, ""), topic, (topic,))
+        return Document(Entry(random.choice(titles[topic]), text), topic, (topic,))
 
     return [post(random.choice(topics)) for _ in range(_POSTS)]

@@ -23,7 +23,6 @@ def _post(group: str, content: bytes) -> Document:
     entry = Entry(
         title=" ".join(headers.get("Subject", "").split()),
         text=body.strip(),
-        html="",
         published=parse_date(headers.get("Date", "")),
     )
     return Document(entry, group, (group,))

@@ -71,7 +71,7 @@ def _labelled(place: str, fields: Mapping[str, object]) -> tuple[Entry, bool]:
         written = json.dumps(fields["relevant"], ensure_ascii=False)[:40]
         raise ValueError(f"{place} has {written} for relevant; write true or false, or 1 or 0")
     title, text = (_text(place, name, fields.get(name)) for name in ("title", "text"))
-    return Entry(title, text, ""), _MEANINGS[label]
+    return Entry(title, text), _MEANINGS[label]
 
 
 def _text(place: str, name: str, value: object) -> str:

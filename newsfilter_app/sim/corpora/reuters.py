@@ -28,7 +28,6 @@ def _story(sgml: str) -> Document:
     entry = Entry(
         title=" ".join(_plain(_element("TITLE", sgml)).split()),
         text=_plain(text),
-        html="",
         published=parse_date(_element("DATE", sgml).partition(".")[0].replace("-", " ")),
     )
     return Document(entry, _main_topic(topics), topics)

@@ -20,6 +20,6 @@ def _mail(kind: str, content: bytes) -> Document:
     """Keeps the subject, sender and body only: other headers tell how it was collected."""
     mail = parse_message(content).entry
     entry = Entry(
-        mail.title, mail.text, "", author=mail.author, sender=mail.sender, published=mail.published
+        mail.title, mail.text, author=mail.author, sender=mail.sender, published=mail.published
     )
     return Document(entry, kind, (kind,))

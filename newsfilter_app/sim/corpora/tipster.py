@@ -34,7 +34,7 @@ def read_tipster(path: Path, qrels: Path, topics: Collection[str]) -> list[Docum
             number = _elements("DOCNO", sgml)
             has_documents |= bool(number)
             if number in topic_of:
-                entry = Entry(_elements("HEADLINE|HEAD|HL", sgml), _elements("TEXT", sgml), "")
+                entry = Entry(_elements("HEADLINE|HEAD|HL", sgml), _elements("TEXT", sgml))
                 found[number] = Document(entry, topic_of[number], (topic_of[number],))
     if not has_documents:
         raise CorpusError(

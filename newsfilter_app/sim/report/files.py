@@ -1,6 +1,5 @@
 """Writes a folder of results: CSV, JSON, plots and one self-contained HTML report."""
 
-import csv
 import json
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,8 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from newsfilter_app.profile.files import write_whole
+from newsfilter_app.profile.spreadsheets import as_csv
 from newsfilter_app.sim.experiment import Results
 from newsfilter_app.sim.report.charts import Chart, charts
 from newsfilter_app.sim.report.figures import as_json, batch_rows, summary_rows
@@ -35,27 +36,21 @@ def write_report(results: Results, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     _write_csv(folder / f"{stem}-summary.csv", summary_rows(results))
     _write_csv(folder / f"{stem}-batches.csv", batch_rows(results))
-    (folder / f"{stem}-results.json").write_text(json.dumps(as_json(results)), encoding="utf-8")
+    write_whole(folder / f"{stem}-results.json", json.dumps(as_json(results)).encode())
     pictures = {}
     for subject, its_charts in charts(results).items():
         title = f"{heading(experiment)}: {subject}"
         pictures[title] = _picture(title, its_charts)
-        (folder / f"{stem}-{subject}.png").write_bytes(pictures[title])
+        write_whole(folder / f"{stem}-{subject}.png", pictures[title])
     page = folder / f"{stem}-report.html"
-    page.write_text(_page(results, pictures), encoding="utf-8")
+    write_whole(page, _page(results, pictures).encode())
     return page
 
 
 def _write_csv(path: Path, rows: Sequence[dict[str, object]]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows({name: _inert(cell) for name, cell in row.items()} for row in rows)
-
-
-def _inert(cell: object) -> object:
-    """A scenario is named by its file, and a spreadsheet must not take that for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and not cell[:1].isalnum() else cell
+    write_whole(
+        path, as_csv([rows[0], *([row.get(name) for name in rows[0]] for row in rows)]).encode()
+    )
 
 
 def _picture(title: str, its_charts: Sequence[Chart]) -> bytes:

@@ -2,21 +2,22 @@
 
 import trafilatura
 
+from newsfilter_app.records.items import Markup
 from newsfilter_app.sources.feeds import limits
-from newsfilter_app.sources.feeds.repair import decode
-from newsfilter_app.sources.html import clean_html, html_to_text
+from newsfilter_app.sources.feeds.repair import document_text
+from newsfilter_app.sources.html import to_text
 
 
-def extract_article(page: bytes, url: str, charset: str) -> tuple[str, str]:
-    """Its text and its clean HTML, without the page's menus, adverts and comments."""
+def extract_article(page: bytes, url: str, charset: str) -> tuple[list[Markup], str]:
+    """Its markup and its text, without the page's menus, adverts and comments."""
     limits.check(page.count(b"<"), limits.MAX_PAGE_TAGS, "tags")
     article = trafilatura.extract(
-        decode(page, charset),
+        document_text(page, charset),
         output_format="html",
         include_comments=False,
         include_formatting=True,
         include_images=True,
         include_links=True,
     )
-    html = clean_html(article or "", url)
-    return html_to_text(html), html
+    markup = [Markup(article or "", base_url=url)]
+    return markup, to_text(markup)

@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
+import listparser
+
 from newsfilter_app.errors import SourceError
 from newsfilter_app.sources.feeds import limits
 from newsfilter_app.sources.feeds.posts import one_line
 from newsfilter_app.sources.feeds.repair import (
     COMMENT,
     check_nesting,
-    decode,
+    document_text,
     mend_references,
     without_controls,
 )
@@ -36,9 +38,7 @@ class Outline:
 
 
 def parse_opml(content: bytes) -> list[Outline]:
-    import listparser  # slow to import, and a sync does not need it
-
-    text = re.sub(COMMENT, "", decode(content))
+    text = re.sub(COMMENT, "", document_text(content))
     if not (root := _ROOT.search(text)):
         raise SourceError("It is not an OPML file.")
     limits.check(text.count("<"), limits.MAX_OPML_TAGS, "tags")

@@ -2,12 +2,12 @@
 
 from collections.abc import Set
 
+from newsfilter_app.errors import NotAFeedError
 from newsfilter_app.records.feeds import Listing
 from newsfilter_app.sources.feeds import limits
 from newsfilter_app.sources.feeds.json_feed import parse_json_feed
 from newsfilter_app.sources.feeds.posts import clean_posts
-from newsfilter_app.sources.feeds.reading import NotAFeedError
-from newsfilter_app.sources.feeds.repair import decode
+from newsfilter_app.sources.feeds.repair import document_text
 from newsfilter_app.sources.feeds.xml_feed import parse_xml_feed
 
 
@@ -16,7 +16,7 @@ def parse_feed(body: bytes, url: str, charset: str = "", known: Set[int] = froze
 
     The format is told from the body, since servers give feeds every media type there is.
     """
-    text = decode(body, charset).strip()
+    text = document_text(body, charset).strip()
     if not text:
         raise NotAFeedError("It is not a feed: the reply is empty.")
     feed = (parse_json_feed if text.startswith("{") else parse_xml_feed)(text, url, known)

@@ -8,7 +8,7 @@ from textwrap import shorten
 from urllib.parse import urljoin
 
 from newsfilter_app.records.feeds import Fingerprint, stable_hash
-from newsfilter_app.records.items import Enclosure, Entry
+from newsfilter_app.records.items import Enclosure, Entry, Markup
 from newsfilter_app.sources.feeds.dates import parse_date
 from newsfilter_app.sources.feeds.repair import without_controls
 from newsfilter_app.sources.html import clean_html, html_to_text, safe_link
@@ -55,19 +55,20 @@ def clean_posts(posts: Iterable[Post]) -> Iterator[tuple[Fingerprint, Entry]]:
             unclear_dates = 0 if published else unclear_dates + 1
         html = clean_html(post.html, post.base_url)
         text = html_to_text(html)
+        has_addresses = "=" in post.html
         entry = Entry(
             title=post.title or _opening_words(text) or post.link or "Untitled",
             text=text,
-            html=html,
+            markup=(Markup(post.html, base_url=post.base_url if has_addresses else ""),),
             link=post.link,
             author=post.author,
             published=published,
             enclosures=post.enclosures,
         )
-        yield _fingerprint(post, entry), entry
+        yield _fingerprint(post, text, html), entry
 
 
-def _fingerprint(post: Post, entry: Entry) -> Fingerprint:
+def _fingerprint(post: Post, text: str, html: str) -> Fingerprint:
     files = [enclosure.url for enclosure in post.enclosures]
     # A comic or an episode may differ from the next in nothing but its picture or its file.
     media = [address.partition("?")[0] for address in (*_PICTURE.findall(post.html), *files)]
@@ -76,9 +77,9 @@ def _fingerprint(post: Post, entry: Entry) -> Fingerprint:
         link=stable_hash(post.link),
         page=stable_hash(post.link.partition("//")[2].partition("?")[0]),
         title=stable_hash(post.title),
-        text=stable_hash(" ".join([entry.text, *media]).strip()),
+        text=stable_hash(" ".join([text, *media]).strip()),
         date=stable_hash(post.published or ("" if post.guid else post.updated)),
-        whole=stable_hash("\n".join([post.link, post.title, post.author, entry.html, *files])),
+        whole=stable_hash("\n".join([post.link, post.title, post.author, html, *files])),
         digest=post.digest,
     )
 

@@ -1,17 +1,16 @@
 """Mends the faults that real feeds and subscription lists have, before a parser sees them."""
 
-import codecs
 import re
 from html import escape, unescape
 from html.entities import html5
 
-import webencodings
-
 from newsfilter_app.errors import SourceError
 from newsfilter_app.sources.feeds.limits import MAX_EXPANSION
+from newsfilter_app.sources.text import decode
 
+# A label that can be read as ASCII is not in UTF-16, whatever it says.
 _DECLARED_ENCODING = re.compile(
-    rb"""<(?:\?xml[^<>]*encoding|meta[^<>]*charset)\s*=\s*["']?([\w.:-]+)""", re.I
+    rb"""<(?:\?xml[^<>]*encoding|meta[^<>]*charset)\s*=\s*["']?(?!utf-?16)([\w.:-]+)""", re.I
 )
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x80-\x9f\ud800-\udfff\ufffe\uffff]"
@@ -34,31 +33,10 @@ _NESTING_TAG = re.compile(
 )
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-# Text pasted from an old editor leaves such bytes in UTF-8. They must not spoil the rest.
-codecs.register_error("stray_bytes", _as_windows_1252)
-
-
-def decode(body: bytes, charset: str = "") -> str:
-    """The text of a document, less the control characters that XML forbids.
-
-    Labels are often wrong and text is almost never valid UTF-8 by chance, so that comes first.
-    """
-    try:
-        text = body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        declared = _DECLARED_ENCODING.search(body[:1000])
-        labels = [declared[1].decode() if declared else "", charset]
-        encodings = filter(None, map(webencodings.lookup, labels))
-        legacy = next((each for each in encodings if not each.name.startswith("utf")), None)
-        if legacy is None or legacy.name == "windows-1252":  # which is how stray bytes are read
-            legacy = "utf-8"
-        text, _ = webencodings.decode(body, legacy, "stray_bytes")
-    return without_controls(text)
+def document_text(body: bytes, charset: str = "") -> str:
+    """By the document's own label before the server's, less the characters that XML forbids."""
+    declared = _DECLARED_ENCODING.search(body[:1000])
+    return without_controls(decode(body, declared[1].decode() if declared else "", charset))
 
 
 def without_controls(text: str) -> str:

@@ -15,10 +15,6 @@ from newsfilter_app.sources.feeds.repair import CDATA
 from newsfilter_app.sources.feeds.xml_pieces import Pieces, cut_up
 from newsfilter_app.sources.feeds.xml_post import author_of, title_of, to_post
 
-feedparser.api.PREFERRED_XML_PARSERS = [sax_driver.__name__]
-# Its reading of dates goes unused, as it fails on "GMT+7" and the like. This spares the work.
-feedparser.registerDateHandler(lambda _text: (0,) * 9)
-
 _NEEDED = (
     "rss|rdf|feed|channel|item|entry|title|link|guid|id|description|summary|content|encoded"
     "|pubdate|published|updated|date|enclosure|author|creator|name"
@@ -73,12 +69,13 @@ def _parse(xml: str, base_url: str) -> Any:
 
 
 def _run_feedparser(xml: str, base_url: str) -> Any:
-    return feedparser.parse(
-        io.BytesIO(xml.encode()),  # bytes alone would be opened as the name of a file
-        response_headers={
-            "content-type": "application/xml; charset=utf-8",
-            "content-location": base_url,
-        },
-        sanitize_html=False,  # nh3 does both, many times faster
-        resolve_relative_uris=False,
-    )
+    with sax_driver.preferred():
+        return feedparser.parse(
+            io.BytesIO(xml.encode()),  # bytes alone would be opened as the name of a file
+            response_headers={
+                "content-type": "application/xml; charset=utf-8",
+                "content-location": base_url,
+            },
+            sanitize_html=False,  # nh3 does both, many times faster
+            resolve_relative_uris=False,
+        )

@@ -9,13 +9,9 @@ from contextlib import contextmanager, suppress
 from imapclient import IMAPClient
 from imapclient.exceptions import LoginError
 
-from newsfilter_app.errors import SourceError
+from newsfilter_app.errors import LoginRefusedError, SourceError
 from newsfilter_app.records.mail import Login, Security
-from newsfilter_app.sources.mail.errors import (
-    CommandRefusedError,
-    ConnectionLostError,
-    LoginRefusedError,
-)
+from newsfilter_app.sources.mail.errors import CommandRefusedError, ConnectionLostError
 from newsfilter_app.sources.mail.transport import Transport
 
 # Codes of RFC 5530, and the words of servers that use none, for a refusal that will pass.

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import unquote
 
+from newsfilter_app.records.items import Markup
 from newsfilter_app.records.mail import Attachment
-from newsfilter_app.sources.html import clean_html, html_to_text, text_to_html
-from newsfilter_app.sources.mail.decoding import decode_header, decode_text, printable, unflow
+from newsfilter_app.sources.html import clean_html, html_to_text
+from newsfilter_app.sources.mail.decoding import decode_header, printable, unflow
 from newsfilter_app.sources.mail.mime import Part
+from newsfilter_app.sources.mail.provenance import Link, links_naming_hosts
+from newsfilter_app.sources.text import decode
 
 MAX_TEXT_BYTES = 2 * 2**20
 TEXT_CUT_NOTICE = f"[Cut short: its text is over the limit of {MAX_TEXT_BYTES // 2**20} MiB.]"
@@ -19,10 +22,6 @@ _SIGNATURES = ("pgp-signature", "pkcs7-signature", "pgp-encrypted")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _META_CHARSET = re.compile(rb"""<meta[^<>]{0,200}charset=["']?([-\w]+)""", re.I)
 _PAGE_START = re.compile(rb"\s*+<(!doctype )?html", re.I)
-_HIDDEN_SPANS = [
-    (re.compile(start, re.I), re.compile(end, re.I))
-    for start, end in (("<!--", "-->"), (r"<title\b", "</title"), (r"<script\b", "</script"))
-]
 _PICTURE_REFERENCE = re.compile(r'src="cid:([^"]+)"', re.I)
 
 
@@ -31,13 +30,15 @@ class Content:
     """Collects what a reader sees, in the order of the message."""
 
     texts: list[str] = field(default_factory=list)
-    htmls: list[str] = field(default_factory=list)
+    markup: list[Markup] = field(default_factory=list)
     attachments: list[Attachment] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
     _bytes_left: int = MAX_TEXT_BYTES
     _referenced: set[str] = field(default_factory=set)
 
     def add_plain(self, text: str) -> None:
-        self._add(text.strip(), text_to_html(text))
+        if text.strip():
+            self._add(text.strip(), Markup(text, is_html=False))
 
     def add_part(self, part: Part) -> None:
         kind = part.media_type
@@ -64,10 +65,9 @@ class Content:
         else:
             self._add_file(part)
 
-    def _add(self, text: str, html: str) -> None:
-        if text or "<img" in html:
-            self.texts.append(text)
-            self.htmls.append(html)
+    def _add(self, text: str, markup: Markup) -> None:
+        self.texts.append(text)
+        self.markup.append(markup)
 
     def _add_best_alternative(self, alternatives: list[Part]) -> None:
         """The richest comes last, but an empty one or a picture alone yields to one with words."""
@@ -108,11 +108,13 @@ class Content:
         data, self._bytes_left = body[: self._bytes_left], self._bytes_left - len(body)
         meta = _META_CHARSET.search(data[:4096]) if is_html else None
         charset = part.parameter("charset")
-        text = printable(decode_text(data, charset, otherwise=meta[1].decode() if meta else ""))
+        text = printable(decode(data, charset, meta[1].decode() if meta else ""))
         if is_html:
-            html = clean_html(_without_unclosed_start(text))
+            html = clean_html(text)
             self._referenced.update(map(unquote, _PICTURE_REFERENCE.findall(html)))
-            self._add(html_to_text(html), html)
+            self.links += links_naming_hosts(html)
+            if (shown := html_to_text(html)) or "<img" in html:
+                self._add(shown, Markup(text))
         elif part.parameter("format").lower() == "flowed":
             self.add_plain(unflow(text, delete_space=part.parameter("delsp").lower() == "yes"))
         else:
@@ -129,7 +131,7 @@ class Content:
             content_id = ""
             if is_inline_picture(part):
                 content_id = f"picture-{position}"
-                self._add("", f'<p><img src="cid:{escape(content_id)}"></p>')
+                self._add("", Markup(f'<p><img src="cid:{escape(content_id)}"></p>'))
         data = None if part.section else part.body
         is_base64 = "base64" in part.transfer_encoding.lower()
         estimate = part.size_on_server * 57 // 78 if is_base64 else part.size_on_server
@@ -156,14 +158,6 @@ def _in_reading_order(part: Part) -> list[Part]:
     if part.media_type != "multipart/related":
         return part.children
     return sorted(part.children, key=lambda child: not any(map(_has_text, child.leaves())))
-
-
-def _without_unclosed_start(html: str) -> str:
-    """A comment, title or script that never ends would hide all that follows it."""
-    for start, end in _HIDDEN_SPANS:
-        after_last_end = max((match.end() for match in end.finditer(html)), default=0)
-        html = html[:after_last_end] + start.sub("<span ", html[after_last_end:])
-    return html
 
 
 def _has_text(part: Part) -> bool:

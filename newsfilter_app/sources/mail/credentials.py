@@ -4,10 +4,10 @@ import json
 import time
 from typing import TYPE_CHECKING
 
+from newsfilter_app.errors import LoginRefusedError
 from newsfilter_app.records.mail import Login, OAuthService
-from newsfilter_app.sources.mail.errors import LoginRefusedError
 from newsfilter_app.sources.mail.mailbox import Mailbox
-from newsfilter_app.sources.secrets import Secrets, run_password_command
+from newsfilter_app.sources.secrets import Secrets
 
 if TYPE_CHECKING:
     from newsfilter_app.sources.mail.oauth import Grant
@@ -18,7 +18,7 @@ _grants: dict[str, "Grant"] = {}
 
 def sign_in(login: Login, secrets: Secrets) -> Mailbox:
     if login.password_command:
-        return Mailbox(login, run_password_command(login.password_command))
+        return Mailbox(login, secrets.run(login.command))
     saved = secrets.load(login.keyring_key)
     if saved is None:
         raise LoginRefusedError("No password or sign-in is saved for this account.")

@@ -1,35 +1,15 @@
-"""Turns the bytes of headers and bodies into text, as forgivingly as mail programs do."""
+"""Undoes the encodings of headers and bodies, as forgivingly as mail programs do."""
 
 import binascii
 import re
-from contextlib import suppress
 
-import webencodings
+from newsfilter_app.sources.text import decode
 
-# Browsers do not know these, so `webencodings` does not either, but mail programs send them.
-_MAIL_ONLY_CHARSETS = re.compile(
-    r"(unicode-1-1-)?utf-7|iso-2022-kr|hz-gb-2312|cp(437|85[02]|9(3[26]|49|50))"
-)
-_ASCII = ("us-ascii", "ascii", "ansi_x3.4-1968")  # what scripts claim, whatever they send
 _PLAIN_HEADER = re.compile(rb"[\s -~]*+")
 _ENCODED_WORD = re.compile(rb"=\?([^?\s*]+)(?:\*[-\w]*)?\?([bq])\?([^?]*)\?=", re.I)
 _NOT_BASE64 = re.sub(rb"[A-Za-z0-9+/]", b"", bytes(range(256)))
 _BASE64_LINES = re.compile(rb"(?:[ \t]*+[A-Za-z0-9+/=]*+[ \t\r]*+(?:\n|\Z))*+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def decode_text(data: bytes, charset: str, *, otherwise: str = "") -> str:
-    """Bytes with no usable label are UTF-8 if they can be, and else in the charset `otherwise`."""
-    label = charset.lower()
-    if _MAIL_ONLY_CHARSETS.fullmatch(label):
-        return data.decode(label, "replace")
-    if label in _ASCII or not (encoding := webencodings.lookup(label)):
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-        encoding = webencodings.lookup(otherwise)
-        if encoding in (None, webencodings.UTF8):
-            encoding = "windows-1252"
-    return str(webencodings.decode(data, encoding)[0])
 
 
 def decode_header(value: bytes, body_charset: str = "") -> str:
@@ -49,7 +29,10 @@ def decode_header(value: bytes, body_charset: str = "") -> str:
             data = runs.pop()[1] + data
         runs.append((charset, data))
     runs.append(("", value[done:]))
-    text = "".join(decode_text(data, charset, otherwise=body_charset) for charset, data in runs)
+    # Raw bytes in a header are UTF-8 (RFC 6532), or in old mail have the charset of the body.
+    legacy = "" if body_charset.lower().startswith("utf") else body_charset
+    labelled = ((data, charset, legacy) for charset, data in runs)
+    text = "".join(decode(data, *labels) for data, *labels in labelled)
     return " ".join(printable(text).split())
 
 

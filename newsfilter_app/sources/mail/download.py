@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from newsfilter_app.records.mail import Download, Identity, Mail
-from newsfilter_app.sources.mail import headers, mime
+from newsfilter_app.sources.mail import mime
 from newsfilter_app.sources.mail.errors import CommandRefusedError, ConnectionLostError
 from newsfilter_app.sources.mail.large import read_large_message
 from newsfilter_app.sources.mail.mailbox import Mailbox, in_batches, section_in
 from newsfilter_app.sources.mail.message import parse_message
+from newsfilter_app.sources.mail.mime import Part
 
 WHOLE_MESSAGE_BYTES = 256 * 2**10  # of a larger one, only the text and small pictures are fetched
 _BATCH_BYTES = 2 * 2**20
@@ -41,8 +42,10 @@ class Downloader:
                     for uid in sorted(mails)
                 ]
 
-    def recipients(self, uids: Sequence[int]) -> dict[int, set[str]]:
-        return self._isolating(self._recipients, uids)
+    def headers(self, uids: Sequence[int], names: str = "") -> dict[int, Part]:
+        """The headers with these names, or all of them."""
+        section = f"HEADER.FIELDS ({names})" if names else "HEADER"
+        return self._isolating(partial(self._headers, section), uids)
 
     def by_fingerprint(self, uids: Iterable[int]) -> dict[bytes, list[int]]:
         found: dict[bytes, list[int]] = {}
@@ -98,10 +101,10 @@ class Downloader:
     def _large(self, uids: Sequence[int]) -> dict[int, Mail]:
         return {uid: mail for uid in uids if (mail := read_large_message(self._mailbox, uid))}
 
-    def _recipients(self, uids: Sequence[int]) -> dict[int, set[str]]:
-        replies = self._mailbox.fetch(uids, ["BODY.PEEK[HEADER.FIELDS (TO CC BCC)]"])
+    def _headers(self, section: str, uids: Sequence[int]) -> dict[int, Part]:
+        replies = self._mailbox.fetch(uids, [f"BODY.PEEK[{section}]"])
         return {
-            uid: headers.recipients(mime.unsplit(value))
+            uid: mime.unsplit(value)
             for uid, reply in replies.items()
             for name, value in reply.items()
             if name.startswith(b"BODY[") and isinstance(value, bytes)  # servers respell the name

@@ -3,10 +3,6 @@
 from newsfilter_app.errors import SourceError
 
 
-class LoginRefusedError(SourceError):
-    """Trying again will not help, and may get the account locked. The user must be asked."""
-
-
 class CommandRefusedError(SourceError):
     """One command failed, but the connection still works."""
 

@@ -1,5 +1,6 @@
 """An account's folders, and what each is for."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,6 +37,7 @@ _USUAL_NAMES = {
     Role.JUNK: "junk, spam, junk e-mail, junk email",
     Role.TRASH: "trash, deleted items, deleted messages",
 }
+_ARCHIVE_NAME = re.compile(r"ar[ck]h?i[vew]|arquiv|архив|アーカイブ|归档", re.I)
 _ROLE_OF_NAME = {name: role for role, names in _USUAL_NAMES.items() for name in names.split(", ")}
 
 
@@ -43,6 +45,11 @@ _ROLE_OF_NAME = {name: role for role, names in _USUAL_NAMES.items() for name in 
 class Folder:
     name: str
     role: Role = Role.NONE
+
+    @property
+    def is_archive(self) -> bool:
+        """Also one below the archive, as for a year, or one that is only named so."""
+        return self.role is Role.ARCHIVE or bool(_ARCHIVE_NAME.search(self.name))
 
     @property
     def is_view(self) -> bool:

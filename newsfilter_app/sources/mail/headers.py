@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from newsfilter_app.records.mail import MailingList
+from newsfilter_app.records.mail import Addressed, MailingList
 from newsfilter_app.sources.html import safe_link
 from newsfilter_app.sources.mail.decoding import decode_header
 from newsfilter_app.sources.mail.mailto import with_safe_fields
@@ -20,6 +21,12 @@ _ADDRESS_TOKEN = re.compile(
         | (?P<comma>[,;])
         | (?P<word>=\?[^?\s]++\?[bBqQ]\?[^?]*+\?=|(?:"[^"]*+")?[^\s"(),;<>]++)""",
     re.VERBOSE | re.DOTALL,
+)
+_LEAVING_ADDRESS = re.compile(r"unsub|opt-?out|(?:^|[-+._])(?:leave|request|remove)[-+_@]")
+_LEAVING_SUBJECT = re.compile(
+    r"(?:re: *)?(?:please )?(?:(?:unsub|opt.?out|signoff|abmeld|abbestell|désabonn|désinscri).*"
+    r"|(?:remove(?: me)?|stop|leave|baja)\W*)",
+    re.I,
 )
 _BRACKETED = re.compile(r"<([^<>]+)>")
 
@@ -56,13 +63,19 @@ def first_contact(message: Part, header: str, body_charset: str = "") -> Contact
     )
 
 
-def recipients(message: Part) -> set[str]:
+def recipients(message: Part) -> set[Addressed]:
     headers = (
         value.encode("utf-8", "surrogateescape")
         for name, value in message.raw_items()
         if name.lower() in ("to", "cc", "bcc")
     )
-    return {box.address for header in headers for box in contacts(header) if "@" in box.address}
+    addresses = {contact.address for header in headers for contact in contacts(header)}
+    subject = _plain(message, "subject")
+    return {Addressed(address, subject) for address in addresses if "@" in address}
+
+
+def asks_to_unsubscribe(sent: Addressed) -> bool:
+    return bool(_LEAVING_ADDRESS.search(sent.address) or _LEAVING_SUBJECT.fullmatch(sent.subject))
 
 
 def date(message: Part) -> datetime | None:
@@ -90,7 +103,7 @@ def references(message: Part) -> tuple[str, ...]:
 def author(message: Part, body_charset: str) -> Contact:
     """Lists put their own address in From, to pass DMARC, and the author's somewhere else."""
     named = first_contact(message, "from", body_charset)
-    if named.address and named.address == _posting_address(message):
+    if named.address and named.address == posting_address(message):
         for header in ("x-original-from", "x-original-sender", "reply-to"):
             original = first_contact(message, header, body_charset)
             if original.address not in ("", named.address):
@@ -99,7 +112,7 @@ def author(message: Part, body_charset: str) -> Contact:
 
 
 def mailing_list(message: Part, author: Contact) -> MailingList | None:
-    unsubscribe, posting = _unsubscribe_link(message), _posting_address(message)
+    unsubscribe, posting = _unsubscribe_link(message), posting_address(message)
     named = first_contact(message, "list-id")
     key = named.address or named.name.lower() or posting
     if posting:
@@ -115,15 +128,30 @@ def mailing_list(message: Part, author: Contact) -> MailingList | None:
     return None
 
 
-def _unsubscribe_link(message: Part) -> str:
+def unsubscribe_mail(message: Part) -> Addressed | None:
+    """The mail that would take the user off this list, if the list takes one."""
+    for link in map(urlsplit, _unsubscribe_links(message)):
+        if link.scheme == "mailto":
+            fields = {
+                name.lower(): text for name, text in parse_qsl(link.query.replace("+", "%2B"))
+            }
+            return Addressed(unquote(link.path).lower(), fields.get("subject", ""))
+    return None
+
+
+def _unsubscribe_links(message: Part) -> list[str]:
     value = "".join(_plain(message, "list-unsubscribe").split())
-    links = [*filter(None, map(safe_link, _BRACKETED.findall(value) or value.split(",")))]
+    return [*filter(None, map(safe_link, _BRACKETED.findall(value) or value.split(",")))]
+
+
+def _unsubscribe_link(message: Part) -> str:
+    links = _unsubscribe_links(message)
     by_mail = [link for link in links if link.lower().startswith("mailto:")]
     on_the_web = [link for link in links if link not in by_mail]
     return next(filter(None, [*on_the_web, *map(with_safe_fields, by_mail)]), "")
 
 
-def _posting_address(message: Part) -> str:
+def posting_address(message: Part) -> str:
     value = _plain(message, "list-post") or _plain(message, "mailing-list")
     match = re.search(r"(?:mailto:|^list )([^\s<>;?@]+@[^\s<>;?]+)", value)
     return match[1].lower() if match else ""

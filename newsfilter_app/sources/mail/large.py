@@ -42,7 +42,7 @@ def read_large_message(mailbox: Mailbox, uid: int) -> Mail | None:
         outline = _outline(structure, "HEADER", "", 0)
         mime.check_complexity(parts=len(outline.nodes()))
         mail = _read_parts(mailbox, uid, outline)
-        if mail and (mail.entry.html or mail.attachments):
+        if mail and (mail.entry.markup or mail.attachments):
             return mail
         reason = "no text was found in its parts"
     except mime.TooComplexError as limit:

@@ -7,8 +7,10 @@ from newsfilter_app.records.items import Entry
 from newsfilter_app.records.mail import Mail
 from newsfilter_app.sources.mail import headers, mime
 from newsfilter_app.sources.mail.content import Content
-from newsfilter_app.sources.mail.decoding import decode_header, decode_text, printable
+from newsfilter_app.sources.mail.decoding import decode_header, printable
 from newsfilter_app.sources.mail.mime import Part
+from newsfilter_app.sources.mail.provenance import provenance_of
+from newsfilter_app.sources.text import decode
 
 NO_SUBJECT = "(no subject)"
 _MAX_SOURCE_SHOWN = 100_000
@@ -35,7 +37,7 @@ def read_parts(message: Part) -> Mail:
 
 def read_undecoded(raw: bytes, reason: str) -> Mail:
     message, content = mime.unsplit(raw), Content()
-    source = printable(decode_text(message.raw_body[:_MAX_SOURCE_SHOWN], ""))
+    source = printable(decode(message.raw_body[:_MAX_SOURCE_SHOWN]))
     content.add_plain(f"[Shown as it was sent, because {reason}.]\n\n{source}")
     return _mail(message, content)
 
@@ -43,13 +45,17 @@ def read_undecoded(raw: bytes, reason: str) -> Mail:
 def _mail(message: Part, content: Content) -> Mail:
     charset = next(filter(None, (part.parameter("charset") for part in message.leaves())), "")
     author = headers.author(message, charset)
+    provenance = provenance_of(message, content.links)
     entry = Entry(
         title=decode_header(message.raw_header("subject"), charset) or NO_SUBJECT,
         text="\n\n".join(filter(None, content.texts)),
-        html="".join(content.htmls),
+        markup=tuple(content.markup),
         author=author.name or author.address,
         sender=author.address,
         published=headers.date(message),
+        form=provenance.form,
+        authentication=provenance.authentication,
+        warnings=provenance.warnings,
     )
     return Mail(
         entry=entry,
@@ -58,6 +64,7 @@ def _mail(message: Part, content: Content) -> Mail:
         references=headers.references(message),
         reply_to=headers.first_contact(message, "reply-to").address or author.address,
         mailing_list=headers.mailing_list(message, author),
+        provenance=provenance,
         attachments=tuple(content.attachments),
     )
 

@@ -8,7 +8,8 @@ from email.policy import Compat32
 from itertools import count
 from typing import cast
 
-from newsfilter_app.sources.mail.decoding import decode_body, decode_header, decode_text, printable
+from newsfilter_app.sources.mail.decoding import decode_body, decode_header, printable
+from newsfilter_app.sources.text import decode
 
 MAX_NESTING = 30
 MAX_PARTS = 1000
@@ -61,7 +62,7 @@ class Part(Message):
             return ""
         if isinstance(value, tuple):  # RFC 2231: a character for each byte, and their charset
             data = value[2].strip('"').encode("latin-1", "surrogateescape")
-            return printable(decode_text(data, value[0] or ""))
+            return printable(decode(data, value[0] or ""))
         return decode_header(_as_sent(value))
 
     @property

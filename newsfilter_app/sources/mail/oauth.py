@@ -14,9 +14,8 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx2
 from authlib.integrations.httpx_client import OAuth2Client, OAuthError
 
-from newsfilter_app.errors import SourceError
+from newsfilter_app.errors import LoginRefusedError, SourceError
 from newsfilter_app.records.mail import OAuthService
-from newsfilter_app.sources.mail.errors import LoginRefusedError
 
 SIGN_IN_SECONDS = 300
 _PASSING_ERRORS = ("server_error", "temporarily_unavailable", "slow_down")

@@ -32,7 +32,7 @@ def in_thread(db: Database, item_id: int) -> list[tuple[int, Attachment]]:
     """Each with its item's id: the item's own, then the files of the rest of its thread."""
     rows = db.execute(
         f"""SELECT item_id, {_WITHOUT_DATA} FROM items JOIN mail_attachments ON item_id = id
-        WHERE story_id = (SELECT story_id FROM items WHERE id = :item)
+        WHERE group_id = (SELECT group_id FROM items WHERE id = :item)
             AND (id = :item OR content_id = '')
         ORDER BY id != :item, published DESC, id, content_id != '', position""",
         {"item": item_id},

@@ -1,9 +1,11 @@
-"""Read and star state. Each side's change is its difference from what the server last had."""
+"""Read and star state on both sides. `mails` holds what the server was last known to have."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from newsfilter_app.records.mail import MailAccount
+from newsfilter_app.store import outbox
 from newsfilter_app.store.database import Database, transaction
 
 
@@ -19,6 +21,7 @@ _ITEM_COLUMN = {Flag.SEEN: "read", Flag.FLAGGED: "starred"}
 class Unsent:
     """A change made here that one copy of a message still lacks."""
 
+    change_id: int  # in the outbox
     mail_id: int
     flag: Flag
     value: bool
@@ -44,23 +47,32 @@ def take_from_server(db: Database, account_id: int) -> None:
                 db.execute(f"UPDATE items SET {column} = ? WHERE id = ?", [value, item_id])
 
 
-def unsent(db: Database, account_id: int) -> list[Unsent]:
-    return [
-        Unsent(mail_id, flag, bool(value), *copy)
-        for flag, column in _ITEM_COLUMN.items()
-        for mail_id, value, *copy in db.execute(
-            f"""SELECT mails.id, items.{column}, name, uid_validity, uid
-            FROM mails CROSS JOIN items ON items.id = item_id
+def unsent(db: Database, account: MailAccount) -> list[Unsent]:
+    """The marks in the outbox, less those that are as the server has them."""
+    found = []
+    for flag, column in _ITEM_COLUMN.items():
+        rows = db.execute(
+            f"""SELECT outbox.id, mails.id, items.{column}, mails.{flag}, name, uid_validity, uid
+            FROM outbox CROSS JOIN items ON items.id = outbox.item_id
+            CROSS JOIN mails ON mails.item_id = items.id
             CROSS JOIN mail_copies ON mail_id = mails.id
             CROSS JOIN mail_folders ON mail_folders.id = folder_id
-            WHERE mails.account_id = ? AND items.{column} != mails.{flag}""",
-            [account_id],
-        )
-    ]
+            WHERE account = ? AND change = ?""",
+            [account.key, column],
+        ).fetchall()
+        if needless := [change_id for change_id, _, here, there, *_ in rows if here == there]:
+            outbox.remove(db, needless)
+        found += [
+            Unsent(change_id, mail_id, flag, bool(here), *copy)
+            for change_id, mail_id, here, there, *copy in rows
+            if here != there
+        ]
+    return found
 
 
-def mark_sent(db: Database, changes: Iterable[Unsent]) -> None:
+def mark_sent(db: Database, changes: Sequence[Unsent]) -> None:
     with transaction(db):
+        outbox.remove(db, [change.change_id for change in changes])
         for change in changes:
             for table, key in (("mails", "id"), ("mail_copies", "mail_id")):
                 db.execute(

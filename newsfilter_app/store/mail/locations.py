@@ -14,6 +14,7 @@ class Relocation:
     before: Location
     was_gone: bool
     after: Location | None  # None if no folder that we follow holds it
+    was_in_both: bool  # it was in the filing folder already, as well as where it was read
     in_doubt: bool  # an earlier sync saw this too, but had not seen every message
 
 
@@ -39,10 +40,27 @@ def relocations(db: Database, account_id: int) -> list[Relocation]:
             before=Location(row["location"]),
             was_gone=bool(row["gone"]),
             after=row["after"] and Location(row["after"]),
+            was_in_both=bool(row["was_in_both"]),
             in_doubt=bool(row["in_doubt"]),
         )
         for row in rows
     ]
+
+
+def note_those_in_both(db: Database, account_id: int) -> None:
+    """With labels, as on Gmail, mail can be in the inbox and the filing folder at once."""
+    rows = db.execute(
+        """SELECT id FROM mails
+        WHERE account_id = ? AND was_in_both != (location = 'read' AND EXISTS (
+            SELECT 1 FROM mail_copies JOIN mail_folders AS folder ON folder.id = folder_id
+            WHERE mail_id = mails.id AND folder.location = 'filed'
+        ))""",
+        [account_id],
+    ).fetchall()
+    if rows:
+        with transaction(db):
+            statement = "UPDATE mails SET was_in_both = NOT was_in_both WHERE id = ?"
+            db.conn.executemany(statement, rows)
 
 
 def doubt(db: Database, relocation: Relocation) -> None:
@@ -58,6 +76,12 @@ def accept(db: Database, relocation: Relocation) -> None:
             [relocation.after or relocation.before, relocation.after is None, relocation.mail_id],
         )
         if relocation.after is None and relocation.item_id is not None:
+            db.execute(
+                """UPDATE mails
+                SET was_read = NOT seen AND (SELECT read FROM items WHERE id = item_id)
+                WHERE id = ?""",
+                [relocation.mail_id],
+            )
             items.delete_unless_kept(db, [relocation.item_id])
             items.set_read(db, [relocation.item_id], True)
             # Should it come back, the server's state wins and this mark is not sent.

@@ -1,14 +1,21 @@
 """Stores downloaded messages: one item for each, however many folders hold it."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import asdict, dataclass
+from datetime import datetime
 
-from newsfilter_app.records.mail import Download, Flags, Identity, Location, Mail, MailAccount
-from newsfilter_app.records.sources import SourceKind
-from newsfilter_app.store import items, sources
-from newsfilter_app.store.database import Database, to_seconds, transaction
-from newsfilter_app.store.mail import accounts, attachments, folders, people, threads
+from newsfilter_app.records.items import Authentication
+from newsfilter_app.records.mail import (
+    Download,
+    Flags,
+    Identity,
+    Location,
+    Mail,
+    MailAccount,
+    Provenance,
+)
+from newsfilter_app.store import items
+from newsfilter_app.store.database import Database, to_seconds
+from newsfilter_app.store.mail import attachments, folders, people, threads
 from newsfilter_app.store.mail.folders import KnownFolder
 
 
@@ -31,31 +38,60 @@ class StoredMail:
     copies: tuple[FolderCopy, ...]
 
 
-def add(
+def add_copy(
     db: Database,
     account: MailAccount,
     folder: KnownFolder,
-    downloads: Iterable[Download],
+    download: Download,
     flags: Flags,
     now: datetime,
-) -> int:
-    """Store the messages together with their UIDs. Returns how many new items they made."""
-    new_items = 0
-    with transaction(db):
-        accounts.get(db, account.id)  # it may have been removed during the download
-        for download in downloads:
-            if _is_stored(db, folder, download.uid):
-                continue
-            mail_id, item_id = _same_mail(db, account, folder, download.mail) or (
-                _add_mail(db, account, folder.location, download, now),
-                None,
-            )
-            folders.add_copy(db, folder.id, download.uid, mail_id, flags)
-            # Mail first seen in the filing folder is only remembered, in case it is moved out.
-            if item_id is None and folder.location is not Location.FILED:
-                _add_item(db, account, mail_id, download, flags, now)
-                new_items += 1
-    return new_items
+) -> int | None:
+    """Note that a folder holds a message. Returns the message's id if it has no item yet."""
+    if _is_stored(db, folder, download.uid):
+        return None
+    same = _same_mail(db, account, folder, download.mail)
+    mail_id, item_id = same or (_add_mail(db, account, folder.location, download, now), None)
+    folders.add_copy(db, folder.id, download.uid, mail_id, flags)
+    return None if item_id else mail_id
+
+
+def attach_item(db: Database, mail_id: int, item_id: int, download: Download, flags: Flags) -> None:
+    """Give a message its new item, and the item what only mail has."""
+    mail = download.mail
+    seen, flagged = download.uid in flags.seen, download.uid in flags.flagged
+    unsubscribe = mail.mailing_list.unsubscribe if mail.mailing_list else ""
+    [[was_read]] = db.execute(
+        """UPDATE mails SET item_id = ?, reply_to = ?, unsubscribe = ?, seen = ?, flagged = ?
+        WHERE id = ? RETURNING was_read""",
+        [item_id, mail.reply_to, unsubscribe, seen, flagged, mail_id],
+    ).fetchall()
+    if seen or flagged:
+        db.execute("UPDATE items SET read = ?, starred = ? WHERE id = ?", [seen, flagged, item_id])
+    if was_read:
+        items.set_read(db, [item_id], True)
+    _set_provenance(db, item_id, mail.provenance)
+    attachments.add(db, item_id, mail.attachments)
+    threads.join(db, item_id, mail)
+
+
+def unchecked(db: Database, folder_id: int) -> dict[int, int]:
+    """By UID, the items whose provenance has never been looked at."""
+    rows = db.execute(
+        f"""SELECT uid, item_id FROM items CROSS JOIN mails ON item_id = items.id
+        CROSS JOIN mail_copies ON mail_id = mails.id
+        WHERE form AND authentication = {Authentication.UNCHECKED} AND folder_id = ?""",
+        [folder_id],
+    )
+    return dict(map(tuple, rows))
+
+
+def mark_checked(db: Database, item_id: int, provenance: Provenance) -> None:
+    db.execute(
+        "UPDATE items SET form = ?, authentication = ?, warnings = ? WHERE id = ?",
+        [provenance.form, provenance.authentication, " ".join(provenance.warnings), item_id],
+    )
+    db.execute("INSERT INTO unindexed (item_id) VALUES (?)", [item_id])  # which tells the ranker
+    _set_provenance(db, item_id, provenance)
 
 
 def of_item(db: Database, item_id: int) -> StoredMail | None:
@@ -119,39 +155,10 @@ def _add_mail(
     return mail_id
 
 
-def _add_item(
-    db: Database,
-    account: MailAccount,
-    mail_id: int,
-    download: Download,
-    flags: Flags,
-    now: datetime,
-) -> None:
-    mail, entry = download.mail, download.mail.entry
-    if download.received and not (entry.published and entry.published <= now):
-        entry = replace(entry, published=download.received.astimezone(UTC))
-    item_id = items.add(db, _source_id(db, account, mail), entry, now)
-    seen, flagged = download.uid in flags.seen, download.uid in flags.flagged
-    db.execute(
-        "UPDATE items SET read = ?, starred = ?, personal = ? WHERE id = ?",
-        [seen, flagged, people.is_correspondent(db, entry.sender), item_id],
-    )
-    unsubscribe = mail.mailing_list.unsubscribe if mail.mailing_list else ""
-    db.execute(
-        """UPDATE mails SET item_id = ?, reply_to = ?, unsubscribe = ?, seen = ?, flagged = ?
-        WHERE id = ?""",
-        [item_id, mail.reply_to, unsubscribe, seen, flagged, mail_id],
-    )
-    attachments.add(db, item_id, mail.attachments)
-    threads.join(db, item_id, mail)
-
-
-def _source_id(db: Database, account: MailAccount, mail: Mail) -> int:
-    address, title = f"mail:{account.id}", account.name
-    if mail.mailing_list:
-        address, title = f"{address}/{mail.mailing_list.key}", mail.mailing_list.title
-    if known := sources.find(db, SourceKind.MAIL, address):
-        return known.id
-    source_id = sources.add(db, SourceKind.MAIL, address, title)
-    db.execute("INSERT OR IGNORE INTO mail_sources VALUES (?, ?)", [source_id, account.id])
-    return source_id
+def _set_provenance(db: Database, item_id: int, provenance: Provenance) -> None:
+    rows = db.execute(
+        "UPDATE mails SET list_address = ?, is_relayed = ? WHERE item_id = ? RETURNING account_id",
+        [provenance.list_address, provenance.is_relayed, item_id],
+    ).fetchall()
+    if rows and provenance.unsubscribe_mail:
+        people.add_unsubscribe_mail(db, rows[0]["account_id"], provenance.unsubscribe_mail)

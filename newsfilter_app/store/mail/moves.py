@@ -36,7 +36,7 @@ class Move:
 
 def owed(db: Database, account_id: int) -> list[Move]:
     rows = db.execute(
-        f"""SELECT move.*, purpose, item_id, message_id, fingerprint, received,
+        """SELECT move.*, purpose, mails.item_id, message_id, fingerprint, received,
             (
                 SELECT uid FROM mail_copies JOIN mail_folders ON mail_folders.id = folder_id
                 WHERE mail_id = mails.id AND name = move.origin
@@ -49,10 +49,10 @@ def owed(db: Database, account_id: int) -> list[Move]:
                 SELECT 1 FROM mails AS twin WHERE fingerprint = mails.fingerprint
                     AND account_id = mails.account_id AND id != mails.id
             ) AS has_twin
-        FROM mail_moves AS move
+        FROM outbox CROSS JOIN mail_moves AS move ON move.id = move_id
         CROSS JOIN mails ON mails.id = move.mail_id
         CROSS JOIN mail_runs ON mail_runs.id = run_id
-        WHERE {_OPEN} AND account_id = ? ORDER BY run_id, origin, destination, move.id""",
+        WHERE move_id > 0 AND account_id = ? ORDER BY run_id, origin, destination, move.id""",
         [account_id],
     )
     return [

@@ -1,13 +1,62 @@
-"""The people that the user has written to. Their mail is personal, and always shown."""
+"""The people that the user has written to. Their mail is personal, unless it is forged."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from newsfilter_app.store.database import Database, transaction
+from newsfilter_app.records.feeds import stable_hash
+from newsfilter_app.records.items import Authentication
+from newsfilter_app.records.mail import Addressed
+from newsfilter_app.store.database import AMONG_IDS, Database, as_json, transaction
+
+_IS_PERSONAL = f"""(
+    authentication != {Authentication.FAILED}
+    AND EXISTS (SELECT 1 FROM correspondents WHERE address = sender)
+    AND NOT EXISTS (
+        SELECT 1 FROM mails WHERE item_id = items.id AND is_relayed
+        AND NOT EXISTS (SELECT 1 FROM correspondents WHERE address = list_address)
+    )
+)"""
 
 
-def is_correspondent(db: Database, address: str) -> bool:
-    query = "SELECT 1 FROM correspondents WHERE address = ?"
-    return db.execute(query, [address]).fetchone() is not None
+def mark_personal(db: Database, item_ids: Iterable[int] | None = None) -> None:
+    """Work it out again for these items, or for all mail."""
+    statement = (
+        f"UPDATE items SET personal = NOT personal WHERE form AND personal != {_IS_PERSONAL}"
+    )
+    with transaction(db):
+        if item_ids is None:
+            db.execute(statement)
+        else:
+            db.execute(f"{statement} AND id {AMONG_IDS}", [as_json(item_ids)])
+
+
+def count(db: Database, account_id: int) -> int:
+    query = "SELECT count(DISTINCT address) FROM correspondents WHERE account_id = ?"
+    return int(db.execute(query, [account_id]).fetchone()[0])
+
+
+def add_sent(
+    db: Database, account_id: int, letters: Collection[Addressed], requests: Collection[Addressed]
+) -> None:
+    """`requests` only asked to leave a list, which makes nobody a correspondent."""
+    with transaction(db):
+        db.conn.executemany(
+            "DELETE FROM sent_mail WHERE address = ? AND subject = -1 AND account_id = ?",
+            [(sent.address, account_id) for sent in (*letters, *requests)],
+        )
+        db.conn.executemany(
+            "INSERT OR IGNORE INTO sent_mail VALUES (?, ?, ?)",
+            [(*_hashed(sent), account_id) for sent in letters],
+        )
+
+
+def add_unsubscribe_mail(db: Database, account_id: int, request: Addressed) -> None:
+    """If the user has sent just that mail, or does so later, it counts as a request."""
+    with transaction(db):
+        statement = "INSERT OR IGNORE INTO unsubscribe_mail VALUES (?, ?, ?)"
+        is_new = db.execute(statement, [*_hashed(request), account_id]).rowcount
+        query = "SELECT 1 FROM sent_mail WHERE address = ? AND subject = ?"
+        if is_new and db.execute(query, _hashed(request)).fetchone():
+            mark_personal(db)
 
 
 def next_sent_uid(db: Database, account_id: int, folder: str, uid_validity: int) -> int:
@@ -19,32 +68,15 @@ def next_sent_uid(db: Database, account_id: int, folder: str, uid_validity: int)
     return 1 if row is None else int(row["next_uid"])
 
 
-def count(db: Database, account_id: int) -> int:
-    query = "SELECT count(*) FROM correspondents WHERE account_id = ?"
-    return int(db.execute(query, [account_id]).fetchone()[0])
-
-
-def add(
-    db: Database,
-    account_id: int,
-    addresses: Iterable[str],
-    *,
-    folder: str,
-    uid_validity: int,
-    next_uid: int,
+def set_next_sent_uid(
+    db: Database, account_id: int, folder: str, uid_validity: int, uid: int
 ) -> None:
-    """Store the addresses together with how far their Sent folder has been read."""
     with transaction(db):
-        added = db.conn.executemany(
-            "INSERT OR IGNORE INTO correspondents VALUES (?, ?)",
-            [(address, account_id) for address in addresses],
-        ).rowcount
-        if added > 0:
-            db.execute(
-                """UPDATE items SET personal = 1
-                WHERE NOT personal AND sender IN (SELECT address FROM correspondents)"""
-            )
         db.execute(
-            "INSERT OR REPLACE INTO mail_sent_folders VALUES (?, ?, ?, ?)",
-            [account_id, folder, uid_validity, next_uid],
+            "REPLACE INTO mail_sent_folders VALUES (?, ?, ?, ?)",
+            [account_id, folder, uid_validity, uid],
         )
+
+
+def _hashed(mail: Addressed) -> tuple[str, int]:
+    return mail.address, stable_hash("".join(filter(str.isalnum, mail.subject.casefold())))

@@ -70,7 +70,7 @@ def queue_undo(db: Database, run_id: int, now: datetime) -> int:
 def restore_unread(db: Database, run_id: int) -> None:
     rows = db.execute(
         """SELECT item_id FROM mail_moves JOIN mails ON mails.id = mail_id
-        WHERE run_id = ? AND NOT was_read AND item_id IS NOT NULL""",
+        WHERE run_id = ? AND NOT mail_moves.was_read AND item_id IS NOT NULL""",
         [run_id],
     )
     items.set_read(db, [row["item_id"] for row in rows], False)
@@ -121,23 +121,17 @@ def filing_log(db: Database) -> list[FilingRun]:
     ]
 
 
-def fileable_item_ids(db: Database, account_id: int, *, again: bool) -> set[int]:
-    """The items in the folders that the user reads, less those that are plainly wanted.
-
-    Mail that was filed once and has come back is left out, unless `again`.
-    """
+def items_in_read_folders(db: Database, account_id: int, *, filed_before: bool) -> list[int]:
+    """Mail that was filed once and has come back is left out, unless `filed_before`."""
     rows = db.execute(
-        f"""SELECT item_id FROM {_COPIES}
-        WHERE mails.account_id = :account AND folder.location = 'read'
-            AND NOT personal AND NOT starred
-            AND items.id NOT IN (SELECT item_id FROM covering_ratings WHERE verdict = 'up')
-            AND (:again OR mails.id NOT IN (
-                SELECT mail_id FROM mail_moves JOIN mail_runs ON mail_runs.id = run_id
-                WHERE purpose = 'file' AND state = 'done'
-            ))""",
-        {"account": account_id, "again": again},
+        f"""SELECT DISTINCT item_id FROM {_COPIES}
+        WHERE mails.account_id = ? AND folder.location = 'read' AND (? OR mails.id NOT IN (
+            SELECT mail_id FROM mail_moves JOIN mail_runs ON mail_runs.id = run_id
+            WHERE purpose = 'file' AND state = 'done'
+        ))""",
+        [account_id, filed_before],
     )
-    return {row["item_id"] for row in rows}
+    return [row["item_id"] for row in rows]
 
 
 def _change_state(db: Database, run_id: int, old: str, new: str) -> None:

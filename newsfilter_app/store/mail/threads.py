@@ -1,16 +1,20 @@
-"""Gives the messages of a thread one story, in whatever order they arrive."""
+"""Gives the messages of a thread one `thread_id`, in whatever order they arrive."""
 
 from newsfilter_app.records.mail import Mail
-from newsfilter_app.store.database import Database, transaction
+from newsfilter_app.store.database import AMONG_IDS, Database, as_json, transaction
 
 
 def join(db: Database, item_id: int, mail: Mail) -> None:
     with transaction(db):
-        stories = {item_id} | _related_stories(db, mail)
-        db.conn.executemany(
-            "UPDATE items SET story_id = ? WHERE story_id = ?",
-            [(min(stories), story_id) for story_id in sorted(stories)[1:]],
-        )
+        if len(threads := {item_id} | _related_threads(db, mail)) > 1:
+            db.conn.executemany(
+                "UPDATE items SET thread_id = ? WHERE group_id = -?",
+                [(min(threads), thread_id) for thread_id in sorted(threads)[1:]],
+            )
+            db.execute(
+                f"UPDATE items SET thread_id = ? WHERE thread_id IS NULL AND id {AMONG_IDS}",
+                [min(threads), as_json(threads)],
+            )
         named = [(reference, False) for reference in mail.references] + [(mail.message_id, True)]
         db.conn.executemany(
             "INSERT INTO mail_references VALUES (?, ?, ?)",
@@ -18,20 +22,22 @@ def join(db: Database, item_id: int, mail: Mail) -> None:
         )
 
 
-def _related_stories(db: Database, mail: Mail) -> set[int]:
+def _related_threads(db: Database, mail: Mail) -> set[int]:
+    """A message that is in no thread yet stands for one by its own id."""
     # Sharing a Message-ID makes no thread: some senders give all their mail the same one.
     links = [(reference, is_own) for reference in mail.references for is_own in (False, True)]
     links.append((mail.message_id, False))
     rows = [
         db.execute(
-            """SELECT story_id FROM mail_references JOIN items ON id = item_id
+            """SELECT ifnull(thread_id, id) FROM mail_references JOIN items ON id = item_id
             WHERE message_id = ? AND is_own = ? LIMIT 1""",
             link,
         ).fetchone()
         for link in links
     ]
     twin = db.execute(
-        "SELECT story_id FROM mails JOIN items ON items.id = item_id WHERE fingerprint = ? LIMIT 1",
+        """SELECT ifnull(thread_id, items.id) FROM mails JOIN items ON items.id = item_id
+        WHERE fingerprint = ? LIMIT 1""",
         [mail.fingerprint],
     ).fetchone()
-    return {row["story_id"] for row in [*rows, twin] if row}
+    return {row[0] for row in [*rows, twin] if row}

@@ -3,7 +3,7 @@ import json
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from newsfilter_app.gui.insights import overview
+from newsfilter_app.gui import unsubscribe
 from newsfilter_app.gui.insights.page import InsightsPage
 from newsfilter_app.profile.settings import load_settings
 from newsfilter_app.records.ratings import Verdict
@@ -41,7 +41,7 @@ def test_the_overview_tells_what_was_learned_and_lets_the_user_correct_it(
     app.wait(lambda: cards.leaning.effect.text() != before)
     assert load_settings(profile).leaning == 2
 
-    monkeypatch.setattr(overview, "confirm", lambda _, question, __: "<b>Dull</b>" in question)
+    monkeypatch.setattr(unsubscribe, "confirm", lambda _, question, __: "<b>Dull</b>" in question)
     app.click("Unsubscribe…", inside=cards)
     app.wait(lambda: [source.title for source in sources.listed(db)] == ["Gazette"])
 

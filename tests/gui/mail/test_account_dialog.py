@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from newsfilter_app.actions import mail_setup
 from newsfilter_app.gui.mail.account_dialog import AccountDialog
 from newsfilter_app.gui.mail.login_form import SignInMethod
 from newsfilter_app.records.mail import MailAccount, Security
-from newsfilter_app.store.mail import accounts
-from newsfilter_app.sync.accounts.imap import setup
+from newsfilter_app.store.mail import mail_accounts
 from tests.support import oauth_server
 from tests.support.mail_fixtures import MailReader
 
@@ -65,7 +65,7 @@ def test_an_account_is_tested_and_added_with_the_folders_picked(
     lines["Büro/日本語"].setCheckState(0, Qt.CheckState.Checked)
     save(dialog)
 
-    [account] = accounts.listed(db)
+    [account] = mail_accounts.listed(db)
     assert (account.folders, account.write_back) == (("INBOX", "Büro/日本語"), False)
     assert account.since is not None
     assert saved_secrets == {account.login.keyring_key: imap.password}
@@ -88,7 +88,7 @@ def test_a_login_that_fails_is_explained_and_not_saved(
     wait(dialog.problem.isVisible)
     assert cause in dialog.problem.text()
     assert dialog.submit_button.isEnabled()
-    assert (accounts.listed(db), saved_secrets) == ([], {})
+    assert (mail_accounts.listed(db), saved_secrets) == ([], {})
 
 
 def test_without_a_keyring_a_command_serves(open_dialog, imap, db, wait, save):
@@ -100,7 +100,7 @@ def test_without_a_keyring_a_command_serves(open_dialog, imap, db, wait, save):
     form.method.setCurrentText(SignInMethod.PASSWORD_COMMAND)
     form.command.setText(imap.login.password_command)
     save(dialog)
-    assert [account.login for account in accounts.listed(db)] == [imap.login]
+    assert [account.login for account in mail_accounts.listed(db)] == [imap.login]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_a_stalled_server_leaves_the_dialog_usable_and_cancelling_saves_nothing(
     released.set()
     wait(lambda: relay.sent(b"LOGOUT"))
     QTest.qWait(100)
-    assert (accounts.listed(db), saved_secrets) == ([], {})
+    assert (mail_accounts.listed(db), saved_secrets) == ([], {})
 
 
 def test_settings_change_without_the_server(open_dialog, reader, relay, save):
@@ -149,7 +149,7 @@ def test_settings_change_without_the_server(open_dialog, reader, relay, save):
 @pytest.fixture
 def with_password(profile, db, imap, saved_secrets):
     account = MailAccount(replace(imap.login, password_command=""))
-    return MailReader(profile, db, setup.save_account(profile, account, imap.password))
+    return MailReader(profile, db, mail_setup.save_account(profile, account, imap.password))
 
 
 def test_a_refused_password_is_asked_for_again(open_dialog, with_password, imap, save):
@@ -185,6 +185,6 @@ def test_signing_in_through_the_browser(
     wait(lambda: "Sent" in folder_lines(dialog))
     save(dialog)
 
-    [account] = accounts.listed(db)
+    [account] = mail_accounts.listed(db)
     assert (account.login.oauth, len(browser)) == (provider.service, 1)
     assert MailReader(profile, db, account.id).sync() == 0

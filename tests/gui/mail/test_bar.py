@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from newsfilter_app.gui.mail import bar as bar_module
+from newsfilter_app.gui import unsubscribe
 from newsfilter_app.gui.mail.bar import MailBar
 from newsfilter_app.store import items
 from tests.support import stock
@@ -48,7 +48,7 @@ def test_reply_opens_the_mail_program(showing, browser):
 @pytest.mark.parametrize("agrees", [True, False])
 def test_unsubscribing_first_names_where_it_leads(showing, browser, monkeypatch, agrees):
     asked = []
-    monkeypatch.setattr(bar_module, "confirm", lambda *given: asked.append(given[1]) or agrees)
+    monkeypatch.setattr(unsubscribe, "confirm", lambda *given: asked.append(given[1]) or agrees)
     bar = showing(letter("Issue 9", list_unsubscribe="<mailto:u@x.example>, <https://x.example/u>"))
     bar.unsubscribe_button.click()
     assert "a page at x.example" in asked[0]

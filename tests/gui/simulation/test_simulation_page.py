@@ -1,14 +1,17 @@
 import subprocess
 import sys
+from multiprocessing import active_children
 
+import psutil
 import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSpinBox
 
 from newsfilter_app.gui.simulation import page as page_module
 from newsfilter_app.gui.simulation.page import SimulationPage
 from newsfilter_app.gui.theme import apply_theme
+from tests.support.programs import is_alive
 from tests.support.simulation import write_tipster
 
 PATIENCE = 120_000
@@ -37,14 +40,18 @@ def drawn(page, kind):
 def test_curves_draw_as_results_arrive_and_cancel_keeps_them(qtbot, qapp, page):
     tick(page.form.methods, "none", "random")
     page.form.trials.setValue(1000)
+    others = {child.pid for child in active_children()}
     qtbot.keyClick(page.run_button, Qt.Key.Key_Space)
     qtbot.waitUntil(lambda: len(drawn(page, pg.PlotCurveItem)) == 8, timeout=PATIENCE)
     assert (page.run_button.text(), page.export_button.isEnabled()) == ("Cancel", False)
     assert [line.value() for line in drawn(page, pg.InfiniteLine)] == [15] * 4
 
+    [job] = map(psutil.Process, {child.pid for child in active_children()} - others)
+    simulating = [job, *job.children(recursive=True)]
     page.run_button.click()
     shown = page.results
-    qtbot.wait(200)
+    qtbot.waitUntil(lambda: not any(map(is_alive, simulating)), timeout=PATIENCE)
+    QApplication.processEvents()  # whatever they had already sent
     assert (page.status.text(), page.run_button.text()) == ("Cancelled: demo", "Run")
     assert page.results is shown
     assert page.export_button.isEnabled()

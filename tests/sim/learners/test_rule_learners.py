@@ -104,7 +104,7 @@ def test_c45_drops_a_condition_that_does_not_help():
 
 def test_c45_keeps_a_rule_only_if_it_is_shorter_than_the_exceptions_it_saves():
     # b saves naming one miss among 20: 4.3 bits. It costs 1 bit among 4 words, 5 among 1,024.
-    rules = [c45.Rule(frozenset([has(word)]), True, 0.1) for word in "ab"]
+    rules = [c45.DecisionRule(frozenset([has(word)]), True, 0.1) for word in "ab"]
     for words, kept in ((4, rules), (1024, rules[:1])):
         data, labels = examples(["a"] * 10 + ["b"], [""] * 19, words)
         assert c45.sift(rules, by_word(data), labels) == kept
@@ -113,7 +113,7 @@ def test_c45_keeps_a_rule_only_if_it_is_shorter_than_the_exceptions_it_saves():
 def test_c45_sifts_many_rules_by_descent():
     useful, useless = "abcdef", "ghijkl"
     data, labels = examples([*useful] * 5, [*useless] * 5, words=12)
-    rules = [c45.Rule(frozenset([has(word)]), True, 0.1) for word in useful + useless]
+    rules = [c45.DecisionRule(frozenset([has(word)]), True, 0.1) for word in useful + useless]
     assert c45.sift(rules, by_word(data), labels) == rules[:6]
 
 

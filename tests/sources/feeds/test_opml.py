@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +20,7 @@ CLEAN = """<?xml version="1.0" encoding="UTF-8"?>
         CLEAN.encode(),
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("cp1252"),
+        re.sub(r"<\?xml.*?>", "", CLEAN).encode("cp1252"),
         f"My feeds\r\n\r\n{CLEAN}".encode(),
         CLEAN.replace("&amp;", "&").encode(),
         CLEAN.replace("é", "&eacute;").encode(),

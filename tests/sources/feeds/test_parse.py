@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from newsfilter_app.errors import SourceError
 from newsfilter_app.records.items import Enclosure
 from newsfilter_app.sources.feeds.parse import parse_feed
+from newsfilter_app.sources.html import to_html
 from tests.support.http_server import Story, rss
 
 URL = "https://example.org/news/feed.xml"
@@ -83,7 +84,7 @@ def test_a_post_with_no_title_is_named_by_its_opening_words():
         ("utf-8", "iso-8859-1", "utf-8"),
         ("iso-8859-1", "", "utf-8"),
         ("iso-8859-1", "", "cp1252"),
-        ("utf-8", "", "cp1252"),
+        ("utf-16", "", "utf-8"),
         ("", "windows-1252", "cp1252"),
         ("utf-16", "", "utf-16"),
         ("utf-16", "", "utf-8-sig"),
@@ -146,7 +147,7 @@ def test_a_feed_that_is_cut_off_gives_its_whole_posts():
 def test_a_scripts_cdata_mark_does_not_end_the_posts_own():
     html = "<p>Before</p><script>// <![CDATA[\nx()\n// ]]&gt;</script><p>After<br>that</p>"
     [entry] = entries(channel(f"<description><![CDATA[{html}]]></description>"))
-    assert entry.html == "<p>Before</p><p>After<br>that</p>"
+    assert to_html(entry.markup) == "<p>Before</p><p>After<br>that</p>"
 
 
 def test_declared_entities_are_expanded_but_files_are_not_read(tmp_path):
@@ -188,13 +189,13 @@ def test_links_are_made_whole_and_safe():
     )
     links = ["https://example.org/a?b=1&copy=2", "", "https://example.org/permalink", ""]
     assert [entry.link for entry in found] == links
-    assert found[0].html == '<img src="https://example.org/c.png">'
+    assert to_html(found[0].markup) == '<img src="https://example.org/c.png">'
 
 
 def test_a_base_address_ends_with_its_element():
     first = '<link href="a"/><content type="html" xml:base="/2024/">&lt;img src="p"&gt;</content>'
     one, two = entries(atom(first, '<link href="b"/>'))
-    assert one.html == '<img src="https://example.org/2024/p">'
+    assert to_html(one.markup) == '<img src="https://example.org/2024/p">'
     assert two.link == "https://example.org/news/b"
 
 
@@ -219,7 +220,7 @@ def test_authors_dates_and_enclosures():
 def test_json_feed_fields_of_the_wrong_type_count_as_missing():
     items = [{"id": 7, "title": ["x"], "content_text": "a < b", "url": "/7", "author": 3}, None]
     [entry] = entries(json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": items}))
-    assert (entry.title, entry.html) == ("a < b", "<p>a &lt; b</p>")
+    assert (entry.title, to_html(entry.markup)) == ("a < b", "<p>a &lt; b</p>")
     assert entry.link == "https://example.org/7"
 
 

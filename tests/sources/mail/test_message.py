@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsfilter_app.sources.html import to_html
 from newsfilter_app.sources.mail.files import safe_name
 from newsfilter_app.sources.mail.mailto import reply_link
 from newsfilter_app.sources.mail.message import parse_message
@@ -25,6 +26,7 @@ def with_headers(*headers, body=b"Hello."):
         (b"ANSI_X3.4-1968", "✓ done".encode(), "✓ done"),
         (b"us-ascii", b"\x93Hi\x94", "“Hi”"),
         (b"CP932", "①髙橋".encode("cp932"), "①髙橋"),
+        (b"iso-8859-1", "café".encode(), "café"),
         (b"utf-7", b"+AKM-5", "£5"),
         (b"no-such-thing", b"caf\xe9", "café"),
     ],
@@ -35,7 +37,7 @@ def test_charset_labels_are_read_as_they_were_meant(label, body, text):
 
 @pytest.mark.parametrize(
     ("charset", "encoding", "subject"),
-    [(b"koi8-r", "koi8-r", "Привет"), (b"utf-8", "latin-1", "Café"), (b"gbk", "utf-8", "你好")],
+    [(b"koi8-r", "koi8-r", "Привет"), (b"utf-8", "latin-1", "Café"), (b"gbk", "gbk", "你好")],
 )
 def test_a_raw_8_bit_subject(charset, encoding, subject):
     kind = b"Content-Type: text/plain; charset=" + charset
@@ -101,7 +103,7 @@ def test_a_newsletter_is_named_after_its_sender_and_keyed_by_what_lasts(list_id,
 @pytest.mark.parametrize("parts", [(PAGE, PICTURE), (PICTURE, PAGE)], ids=["after", "before"])
 def test_a_picture_shows_where_the_page_names_it(parts):
     mail = parse_message(multipart("related", *parts))
-    assert mail.entry.html == '<p>Look</p><img src="cid:a@b">'
+    assert to_html(mail.entry.markup) == '<p>Look</p><img src="cid:a@b">'
     assert [(one.content_id, one.data) for one in mail.attachments] == [("a@b", b"PNG")]
 
 
@@ -182,7 +184,13 @@ _PIECES = [
 @given(st.lists(st.sampled_from(_PIECES) | st.binary(max_size=4), max_size=40))
 def test_any_bytes_are_decoded_into_text_that_can_be_stored(pieces):
     mail = parse_message(b"X: y" + b"".join(pieces))
-    texts = [mail.entry.title, mail.entry.text, mail.entry.html, mail.entry.author, mail.message_id]
+    texts = [
+        mail.entry.title,
+        mail.entry.text,
+        to_html(mail.entry.markup),
+        mail.entry.author,
+        mail.message_id,
+    ]
     assert "could not be decoded" not in mail.entry.text
     assert "".join([*texts, *mail.references, *(one.name for one in mail.attachments)]).encode()
 

@@ -1,8 +1,9 @@
 import pytest
 
+from newsfilter_app.actions.full_text import fetch_full_text
 from newsfilter_app.errors import SourceError
-from newsfilter_app.store import items, sources
-from newsfilter_app.sync.accounts.feeds.full_text import fetch_full_text
+from newsfilter_app.sources.html import to_html
+from newsfilter_app.store import sources, versions
 from tests.support.http_server import Story, rss
 
 TEASER = "The bridge is open again after a long winter of repairs."
@@ -28,11 +29,13 @@ def test_one_item_gets_its_article_and_keeps_it_through_an_edit(cli, profile, db
     publish(server, "Corrected", "/a")
     cli("sync")
 
-    body = items.body(db, 1)
+    body = versions.body(db, 1)
     assert "span 4 of the viaduct near the café" in body.text
     assert "Plzeň" in body.text
-    assert f'href="{server.origin}/map"' in body.html
-    assert not any(noise in body.html for noise in ("Shop", "track()", "All rights"))
+    assert f'href="{server.origin}/map"' in to_html(body.shown.markup)
+    assert not any(
+        noise in to_html(body.shown.markup) for noise in ("Shop", "track()", "All rights")
+    )
     [found] = cli("list", "--search", "viaduct", "--json").json
     assert found["title"] == "Corrected /a"
 
@@ -47,8 +50,8 @@ def test_a_feed_set_to_full_text_keeps_the_teaser_where_the_page_fails(
     sources.set_full_text(db, 1, True)
     for _ in range(4):
         assert cli("sync").status == 0
-    assert "viaduct" in items.body(db, 1).text
-    assert [items.body(db, item_id).text for item_id in (2, 3, 4)] == [TEASER] * 3
+    assert "viaduct" in versions.body(db, 1).text
+    assert [versions.body(db, item_id).text for item_id in (2, 3, 4)] == [TEASER] * 3
     assert (server.paths().count("/a"), server.paths().count("/missing")) == (1, 3)
     with pytest.raises(SourceError, match="HTTP 404"):
         fetch_full_text(profile, 4)

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from newsfilter_app.profile.settings import Settings
-from newsfilter_app.records.sources import SourceKind
+from newsfilter_app.records.sources import FEEDS
 from newsfilter_app.sources.feeds.parse import parse_feed
-from newsfilter_app.store import items, posts, sources
+from newsfilter_app.store import items, posts, retention, sources
 from newsfilter_app.sync.accounts.feeds.changes import apply_changes, find_changes
+from newsfilter_app.sync.ingest import Ingest
 from newsfilter_app.sync.retention import expire_items
 from tests.support.http_server import Story, rss
 from tests.support.stock import NOW, rate
@@ -27,13 +27,13 @@ class Feed:
 
     def __init__(self, db):
         self.db = db
-        self.source_id = sources.add(db, SourceKind.FEED, f"{SITE}/{next(_addresses)}.xml", "")
+        self.source_id = sources.add(db, FEEDS, f"{SITE}/{next(_addresses)}.xml", "")
 
     def fetch(self, *stories):
         """Returns the titles of the new items."""
         known = posts.listed_digests(self.db, self.source_id)
         changes = find_changes(self.db, self.source_id, parse_feed(rss(stories), SITE, "", known))
-        apply_changes(self.db, changes, NOW)
+        apply_changes(self.db, Ingest(self.db), changes, NOW)
         return sorted(entry.title for entry in changes.new.values())
 
     def items(self):
@@ -169,13 +169,17 @@ def test_retention_spares_what_is_rated_or_starred_and_nothing_comes_back(db, fe
     rated, starred, *_ = feed.items()
     rate(db, "down", rated.id)
     items.set_starred(db, [starred.id], True)
-    assert expire_items(db, Settings(), NOW + timedelta(89)) == 0
-    assert expire_items(db, Settings(retention_days=0), NOW + timedelta(999)) == 0
-    assert expire_items(db, Settings(), NOW + timedelta(91)) == 2
+    for day in range(1, 100):
+        retention.note_fetch(db, rated.source_id, NOW + timedelta(day))
+    assert expire_items(db, 90, NOW + timedelta(99)) == 0  # the feed still lists them
+    feed.fetch(story(5))
+    assert expire_items(db, 90, NOW + timedelta(89)) == 0
+    assert expire_items(db, 0, NOW + timedelta(999)) == 0
+    assert expire_items(db, 90, NOW + timedelta(90)) == 2
     assert feed.fetch(*stories) == []
     assert feed.fetch(story(1)) == []
     assert feed.fetch(story(4, title="Edited"), story(3, guid="another")) == []
-    assert [item.id for item in feed.items()] == [rated.id, starred.id]
+    assert [item.id for item in feed.items()] == [rated.id, starred.id, 5]
 
 
 # How a publisher fills a field, given the story's number, the fetch's, and the place in the feed.

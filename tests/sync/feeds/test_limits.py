@@ -9,11 +9,12 @@ import sys
 import pytest
 
 from newsfilter_app.errors import SourceError
-from newsfilter_app.sources.feeds import reading
 from newsfilter_app.sources.feeds.opml import parse_opml
 from newsfilter_app.sources.feeds.parse import parse_feed
-from newsfilter_app.sources.feeds.reading import open_reader
+from newsfilter_app.sync.accounts.feeds import parsers
+from newsfilter_app.sync.accounts.feeds.parsers import open_parsers
 from tests.support.http_server import Story, rss
+from tests.support.mail_fixtures import eventually
 
 MIB = 2**20
 FEED = rss([Story("Bridge reopens")])
@@ -86,10 +87,10 @@ def test_a_subscription_list_is_read_to_its_nesting_limit_and_refused_past_it():
 def test_a_feed_that_takes_too_long_to_read_costs_no_other(monkeypatch):
     # feedparser compares each category with all those before it.
     categories = "".join(f"<category>{number}</category>" for number in range(200_000))
-    with open_reader() as reader:
+    with open_parsers() as reader:
         with monkeypatch.context() as impatient:
-            impatient.setattr(reading, "READING_SECONDS", 1)
-            impatient.setattr(reading, "_BYTES_FOR_A_SECOND", 100 * MIB)
+            impatient.setattr(parsers, "READING_SECONDS", 1)
+            impatient.setattr(parsers, "_BYTES_FOR_A_SECOND", 100 * MIB)
             with pytest.raises(SourceError, match="longer than the limit of 1 seconds"):
                 reader.feed(feed_with(f"</title>{categories}<title>").encode(), "", "").result()
         assert reader.feed(FEED, "", "").result().title == "Village notices"
@@ -97,10 +98,10 @@ def test_a_feed_that_takes_too_long_to_read_costs_no_other(monkeypatch):
 
 def test_a_reading_process_that_died_between_feeds_is_replaced():
     others = set(multiprocessing.active_children())
-    with open_reader() as reader:
+    with open_parsers() as reader:
         reader.feed(FEED, "", "").result()
         [child] = set(multiprocessing.active_children()) - others
         child.kill()
         child.join()
         assert reader.feed(FEED, "", "").result().title == "Village notices"
-    assert set(multiprocessing.active_children()) <= others
+    eventually(lambda: set(multiprocessing.active_children()) <= others)

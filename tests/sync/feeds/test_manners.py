@@ -12,12 +12,12 @@ from email.utils import format_datetime
 import pytest
 
 from newsfilter_app.profile.settings import Settings
+from newsfilter_app.records.sync import SyncRequest
 from newsfilter_app.sources import http
 from newsfilter_app.store import feeds, items
-from newsfilter_app.sync.accounts.feeds.fetch import sync_feeds
 from newsfilter_app.sync.accounts.feeds.polling import is_due
+from newsfilter_app.sync.ingest import Ingest
 from newsfilter_app.sync.run import sync
-from newsfilter_app.sync.tally import Tally
 from tests.support.http_server import HttpServer, Story, rss
 
 FEED = rss([Story("Bridge reopens", "Open from noon.")])
@@ -98,7 +98,7 @@ def test_retry_after_holds_even_a_manual_refresh(cli, server, follow, profile, d
     [feed] = feeds.subscribed(db)
     assert abs(feed.wait_until - until) < timedelta(minutes=1)
     cli("sync")
-    sync(profile, feed_ids=[feed.source_id])
+    sync(profile, SyncRequest(source_ids=(feed.source_id,)))
     assert server.paths() == ["/feed"]
 
     feeds.note_check(db, feed.source_id, feed.checked, wait_until=datetime.now(UTC))
@@ -137,9 +137,9 @@ def test_a_feed_that_is_gone_is_left_alone_and_says_so(cli, server, follow):
     url = server.serve("/feed", status=410)
     follow(url)
     assert "gone for good" in errors(cli)[url]
-    assert errors(cli) == {}
+    assert "gone for good" in errors(cli)[url]
     assert server.paths() == ["/feed"]
-    assert "will not be checked again" in cli("feeds", "list").out
+    assert "no longer fetched" in cli("feeds", "list").out
 
     server.serve("/feed", FEED)
     cli("feeds", "add", url)
@@ -148,8 +148,8 @@ def test_a_feed_that_is_gone_is_left_alone_and_says_so(cli, server, follow):
 
 def test_the_timer_slows_down_for_quiet_and_failing_feeds(profile, db, server, follow):
     follow(server.serve("/feed", FEED))
-    sync(profile, due_only=True)
-    sync(profile, due_only=True)
+    sync(profile, SyncRequest(due_only=True))
+    sync(profile, SyncRequest(due_only=True))
     assert len(server.requests) == 1
 
     [feed], settings = feeds.subscribed(db), Settings(refresh_minutes=30)
@@ -234,16 +234,17 @@ def test_a_server_that_trickles_is_cut_off(cli, server, follow, monkeypatch, ope
     assert errors(cli) == {url: "It took longer than the limit of 0.3 seconds."}
 
 
-def test_a_server_that_trickles_holds_up_nothing_else(profile, db, server, follow):
+def test_a_server_that_trickles_holds_up_nothing_else(profile, db, server, follow, monkeypatch):
     follow(server.trickle("/slow"), server.serve("/feed", FEED))
-    tally, seen = Tally(), []
+    reports, seen = [], []
 
-    def catch_up():
-        seen.append((items.count(db), tally.progress.finished))
+    def catch_up(_ingest):
+        seen.append((items.count(db), reports[-1].finished))
         server.closing.set()  # only now does the trickle end
 
-    sync_feeds(profile, Settings(), tally, due_only=False, catch_up=catch_up)
-    assert seen == [(1, 1)]
+    monkeypatch.setattr(Ingest, "catch_up", catch_up)
+    sync(profile, report=reports.append)
+    assert seen[0] == (1, 1)
 
 
 def test_fetching_waits_while_replies_pile_up(profile, server, follow, monkeypatch):

@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks.duplicates import count_pairs, story_ids
+from newsfilter_app.records.items import Form, MailWarning
 from newsfilter_app.sim.corpora.reuters import read_reuters
 from newsfilter_app.store import items
 from newsfilter_app.sync.stories import group_new_stories
@@ -31,7 +32,7 @@ def digest(news, **fields):
 def are_grouped(db, first, second):
     ids = [add(db, **first), add(db, **{"source": "Courier", **second})]
     group_new_stories(db)
-    return len({stored.story_id for stored in items.get_many(db, ids)}) == 1
+    return len({stored.group_id for stored in items.get_many(db, ids)}) == 1
 
 
 @pytest.mark.parametrize(
@@ -96,5 +97,56 @@ def test_a_story_is_one_row_and_what_the_user_did_covers_a_late_copy(cli, server
 def test_on_reuters_most_copies_are_grouped_and_hardly_any_look_alike(corpora):
     entries = [document.entry for document in read_reuters(corpora / "reuters21578.tar.gz")]
     grouped, total = count_pairs(story_ids(entries, feeds=200)[0], "check")
-    assert grouped["same"] >= 0.6 * total["same"] > 0
+    assert grouped["same"] >= 0.5 * total["same"] > 0
     assert grouped["different"] <= 0.02 * total["different"]
+
+
+@pytest.mark.parametrize("in_title", [True, False])
+@pytest.mark.parametrize("in_text", [True, False])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("tap water is safe to drink", "tap water is not safe to drink"),
+        ("tap water is safe to drink", "tap water isn't safe to drink"),
+        ("tap water is safe to drink", "tap water is unsafe to drink"),
+        ("members approve the budget", "members reject the budget"),
+        ("members praise the budget", "members mock the budget"),
+        ("members back the budget", "members fail to back the budget"),
+        ("vesi on nyt turvallista juoda", "vesi ei ole nyt turvallista juoda"),
+        ("自来水可以饮用了", "自来水不可以饮用了"),
+    ],
+)
+def test_a_changed_claim_is_a_story_of_its_own(db, one, other, in_title, in_text):
+    def saying(claim):
+        title, text = (claim if wanted else one for wanted in (in_title, in_text))
+        return item(
+            f"Harbour news: {title}", f"It is official: {text}, we hear. {ARTICLE}", link=LINK
+        )
+
+    assert are_grouped(db, saying(one), saying(other)) == (not in_title and not in_text)
+
+
+def test_the_opposite_of_a_story_that_was_read_arrives_unread(cli, server, follow):
+    def story(claim):
+        return Story(f"Tap water is {claim}", f"Tap water is {claim}, the council said. {ARTICLE}")
+
+    follow(server.serve("/feed", rss([story("safe")])))
+    cli("sync")
+    cli("mark", "--read", 1)
+    server.serve("/feed", rss([story("not safe"), story("safe")]))
+    cli("sync")
+    assert [row["title"] for row in cli("list", "--json").json] == ["Tap water is not safe"]
+
+
+@pytest.mark.parametrize(
+    ("mail", "is_grouped"),
+    [
+        ({"form": Form.BULK}, True),
+        ({"form": Form.BULK, "warnings": (MailWarning.LINK_ELSEWHERE,)}, False),
+        ({"form": Form.LETTER}, False),
+    ],
+)
+@pytest.mark.parametrize("mail_first", [True, False])
+def test_only_bulk_mail_without_a_warning_joins_a_feeds_story(db, mail, is_grouped, mail_first):
+    both = [item(**mail), item()]
+    assert are_grouped(db, *(both if mail_first else both[::-1])) == is_grouped

@@ -3,13 +3,12 @@ import subprocess
 
 import pytest
 
+from newsfilter_app.actions import filing
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.profile.settings import Settings
 from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.records.rules import RuleTarget
 from newsfilter_app.store import items, ratings, rules
 from newsfilter_app.store.mail import runs
-from newsfilter_app.sync.accounts.imap import filing
 from tests.support.dovecot import letter
 from tests.support.imap_relay import CutError, tagged
 from tests.support.mail_fixtures import UNWANTED, WANTED, on_topic
@@ -18,12 +17,12 @@ EVERYTHING = sorted(WANTED + UNWANTED)
 
 
 def previewed(reader):
-    return sorted(i.title for i in filing.preview(reader.profile, Settings(), reader.account_id))
+    return sorted(i.title for i in filing.preview(reader.profile, reader.account_id))
 
 
 def file(reader, titles=UNWANTED, folder="Filtered"):
     plan = {reader.account_id: [reader.item(title).id for title in titles]}
-    return filing.file_mail(reader.profile, Settings(), folder, plan)
+    return filing.file_mail(reader.profile, folder, plan)
 
 
 def all_ratings(reader):
@@ -115,7 +114,7 @@ def test_moves_in_another_program_are_ratings_once(taught, imap):
         "Beans": ("down", "moved"),
     }
 
-    assert filing.unfile(taught.profile, Settings()).moved == (taught.item("Prize").id,)
+    assert filing.unfile(taught.profile).moved == (taught.item("Prize").id,)
     assert (imap.subjects("Filtered"), imap.subjects("Trash")) == (["Beans", "Sieved"], ["Cash"])
 
 
@@ -191,7 +190,7 @@ def test_an_undo_that_is_cut_off_is_finished_later(taught, imap, relay):
     before = taught.items(), all_ratings(taught)
     file(taught)
     relay.on_reply = cut
-    assert filing.unfile(taught.profile, Settings()).failed
+    assert filing.unfile(taught.profile).failed
     relay.behave()
     taught.sync()
     assert (imap.subjects(), imap.subjects("Filtered")) == (EVERYTHING, [])
@@ -211,3 +210,34 @@ def test_a_kill_between_the_servers_move_and_our_note_of_it(taught, imap, relay)
     assert process.wait() == -9
     relay.behave()
     assert_filed_once(taught, imap, before)
+
+
+def test_archiving_is_no_dislike_and_a_rescue_is_still_a_like(taught, imap):
+    file(taught, folder="Archive")
+    before = taught.ratings()
+    imap.move("Beans", "INBOX", "Archive")
+    imap.move("Loan", "Archive", "INBOX")
+    taught.sync()
+    assert taught.ratings() == before | {"Loan": "up"}
+
+
+def test_a_move_elsewhere_never_overturns_a_thumb_up(taught, imap):
+    file(taught)
+    taught.rate("Beans", Verdict.UP)
+    before = taught.ratings()
+    for title in WANTED:
+        imap.move(title, "INBOX", "Filtered")
+    taught.sync()
+    assert taught.ratings() == before | {"Compost": "down"}
+
+
+def test_rescued_mail_that_keeps_its_label_is_not_disliked_when_archived(taught, imap):
+    file(taught)
+    with imap.client("Filtered") as client:  # as Gmail's "Move to Inbox" does
+        client.copy(client.search(["SUBJECT", "Loan"]), "INBOX")
+    taught.sync()
+    assert taught.item("Loan").rating == "up"
+    taught.rate("Loan", None)
+    imap.delete("Loan")
+    taught.sync()
+    assert taught.item("Loan").rating is None

@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
+from newsfilter_app.actions import filing
+from newsfilter_app.actions.archive import archive
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.profile.settings import Settings
+from newsfilter_app.records.mail import Purpose
 from newsfilter_app.store.mail import messages, moves, runs
-from newsfilter_app.sync.accounts.imap import filing
-from newsfilter_app.sync.accounts.imap.archive import archive, unarchive
 from tests.support.dovecot import letter
 from tests.support.imap_relay import CutError
 
@@ -31,7 +31,7 @@ def test_no_message_is_lost_or_doubled_and_no_rating_is_made(reader, imap, relay
 
     def file():
         plan = {reader.account_id: chance.sample(item_ids, 2)}
-        filing.file_mail(reader.profile, Settings(), "Filtered", plan)
+        filing.file_mail(reader.profile, "Filtered", plan)
 
     def cut_at_times(line):
         is_risky = re.search(rb"UID (MOVE|COPY|STORE|EXPUNGE)|COPYUID", line)
@@ -41,9 +41,9 @@ def test_no_message_is_lost_or_doubled_and_no_rating_is_made(reader, imap, relay
 
     steps = [
         file,
-        lambda: filing.unfile(reader.profile, Settings()),
-        lambda: archivings.append(archive(reader.db, [chance.choice(item_ids)])),
-        lambda: archivings and unarchive(reader.db, archivings.pop()),
+        lambda: filing.unfile(reader.profile),
+        lambda: archivings.append(archive(reader.db, chance.choice(item_ids))),
+        lambda: archivings and archivings.pop().take_back(reader.db),
         reader.try_sync,
     ]
     relay.on_command = relay.on_reply = cut_at_times
@@ -56,7 +56,7 @@ def test_no_message_is_lost_or_doubled_and_no_rating_is_made(reader, imap, relay
     held = {name: imap.subjects(name, "UNDELETED") for name in imap.snapshot()}
     assert sorted(title for titles in held.values() for title in titles) == TITLES
     assert ([item.id for item in reader.items()], reader.ratings()) == (item_ids, {})
-    places = {item.id: messages.of_item(reader.db, item.id).place for item in reader.items()}
+    places = {item.id: messages.of_item(reader.db, item.id).location for item in reader.items()}
     assert sorted(i.title for i in reader.items() if places[i.id] == "read") == held["INBOX"]
     assert moves.owed(reader.db, reader.account_id) == []
 
@@ -78,9 +78,7 @@ def test_a_destination_renumbered_before_a_move_is_confirmed(reader, imap, relay
     imap.delete("Earlier")
     relay.lacks = lacks
     reader.sync()
-    filing.file_mail(
-        reader.profile, Settings(), "Filtered", {reader.account_id: [reader.item("Moved").id]}
-    )
+    filing.file_mail(reader.profile, "Filtered", {reader.account_id: [reader.item("Moved").id]})
     runs.queue_undo(reader.db, runs.filing_log(reader.db)[0].id, datetime.now(UTC))
     cut_off(reader, relay, b"COPYUID")
     imap.renumber_inbox()
@@ -92,7 +90,7 @@ def test_after_renumbering_a_twin_is_not_taken_for_an_arrival(reader, imap, rela
     imap.deliver(letter("Other", message_id=None), *[letter("Twin", message_id=None)] * 2)
     reader.sync()
     plan = {reader.account_id: [item.id for item in reader.items()[:2]]}
-    filing.file_mail(reader.profile, Settings(), "Filtered", plan)
+    filing.file_mail(reader.profile, "Filtered", plan)
     runs.queue_undo(reader.db, runs.filing_log(reader.db)[0].id, datetime.now(UTC))
     cut_off(reader, relay, b"UID MOVE")
     imap.renumber_inbox()
@@ -106,7 +104,8 @@ def test_after_renumbering_a_twin_is_not_taken_for_the_original(reader, imap, re
     relay.lacks = ["MOVE"]
     reader.configure(write_back=True)
     reader.sync()
-    archive(reader.db, [reader.items()[which].id])
+    run_id = runs.start(reader.db, Purpose.ARCHIVE, datetime.now(UTC))
+    runs.queue(reader.db, run_id, [reader.items()[which].id], destination="")  # one twin alone
     cut_off(reader, relay, b"UID EXPUNGE")
     imap.renumber_inbox()
     reader.sync()

@@ -7,11 +7,12 @@ from random import Random
 
 import pytest
 
+from newsfilter_app.actions.archive import archive
+from newsfilter_app.actions.attachments import save_in
 from newsfilter_app.errors import SourceError
-from newsfilter_app.store import items
+from newsfilter_app.store import versions
 from newsfilter_app.store.mail import attachments
 from newsfilter_app.sync.accounts.imap import attachments as fetching
-from newsfilter_app.sync.accounts.imap.archive import archive
 from tests.support.dovecot import letter, multipart
 
 MIB = 2**20
@@ -53,7 +54,7 @@ def test_past_a_limit_a_message_says_so_within_bounded_memory_and_time(reader, i
         resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
     subprocess.run(reader.command("sync"), preexec_fn=cap, check=True)
-    texts = {item.title: items.body(reader.db, item.id).text for item in reader.items()}
+    texts = {item.title: versions.body(reader.db, item.id).text for item in reader.items()}
     assert [name for name, (_, notice) in cases.items() if notice not in texts[name]] == []
 
 
@@ -72,7 +73,7 @@ def test_a_large_attachment_stays_on_the_server_until_it_is_saved(
 
     assert cli("mail", "attachments", item.id, "--save", tmp_path / "out").status == 0
     assert imap.subjects(criteria="SEEN") == []
-    archive(reader.db, [item.id])
+    archive(reader.db, item.id)
     reader.sync()
     assert cli("mail", "attachments", item.id, "--save", tmp_path / "out").status == 0
     saved = {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
@@ -84,9 +85,7 @@ def test_an_attachment_past_the_limit_is_refused(reader, imap, monkeypatch, tmp_
     imap.deliver(letter("Film", files={"film.mp4": bytes(2 * MIB)}))
     reader.sync()
     with pytest.raises(SourceError, match="over the limit of 1 MiB"):
-        fetching.save_in(
-            reader.profile, attachments.in_thread(reader.db, reader.item("Film").id), tmp_path
-        )
+        save_in(reader.profile, attachments.in_thread(reader.db, reader.item("Film").id), tmp_path)
 
 
 def test_a_large_picture_comes_when_the_mail_is_opened(reader, imap):
@@ -111,5 +110,5 @@ def test_a_long_text_file_marked_inline_is_saved_whole(reader, imap, tmp_path):
     imap.deliver(multipart("mixed", b"\nThe log.", part))
     reader.sync()
     [item] = reader.items()
-    [path] = fetching.save_in(reader.profile, attachments.in_thread(reader.db, item.id), tmp_path)
+    [path] = save_in(reader.profile, attachments.in_thread(reader.db, item.id), tmp_path)
     assert (item.snippet, path.name, path.read_bytes() == log) == ("The log.", "big.log", True)

@@ -4,9 +4,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from newsfilter_app.actions import mail_setup
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.records.mail import MailAccount
-from newsfilter_app.sync.accounts.imap import setup
 from tests.support.dovecot import letter
 from tests.support.mail_fixtures import MailReader
 from tests.support.oauth_server import visit
@@ -21,8 +21,8 @@ def login(provider):
 
 @pytest.fixture
 def signed_in(profile, db, login, saved_secrets):
-    secret = setup.verify_login(profile, login, "", visit).secret
-    return MailReader(profile, db, setup.save_account(profile, MailAccount(login), secret))
+    secret = mail_setup.verify_login(profile, login, "", visit).secret
+    return MailReader(profile, db, mail_setup.save_account(profile, MailAccount(login), secret))
 
 
 def grants(provider):
@@ -85,23 +85,23 @@ def test_a_redirect_with_another_state_is_ignored(profile, login):
         redirect = dict(parse_qsl(urlsplit(url).query))["redirect_uri"]
         visit(f"{redirect}?code=forged&state=other", url)
 
-    assert setup.verify_login(profile, login, "", browse).secret
+    assert mail_setup.verify_login(profile, login, "", browse).secret
 
 
 def test_a_declined_sign_in(profile, login, provider):
     provider.declines = True
     with pytest.raises(NewsfilterError, match=r"declined \(access_denied\)"):
-        setup.verify_login(profile, login, "", visit)
+        mail_setup.verify_login(profile, login, "", visit)
 
 
 def test_tokens_never_travel_in_the_clear(login):
     service = replace(login.oauth, token_url="http://provider.invalid/token")
     with pytest.raises(NewsfilterError, match="needs https"):
-        setup.check_login(replace(login, oauth=service))
+        mail_setup.check_login(replace(login, oauth=service))
 
 
 def test_a_command_can_supply_the_token(profile, login, provider):
     provider.access_tokens["mine"] = login.user
-    assert setup.list_folders(profile, replace(login, password_command="echo mine"))
+    assert mail_setup.list_folders(profile, replace(login, password_command="echo mine"))
     with pytest.raises(NewsfilterError, match="refused the sign-in"):
-        setup.list_folders(profile, replace(login, password_command="echo other"))
+        mail_setup.list_folders(profile, replace(login, password_command="echo other"))

@@ -1,5 +1,5 @@
 import json
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -7,16 +7,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from imapclient import DELETED, FLAGGED, SEEN
 
-from newsfilter_app.profile.settings import Settings
+from newsfilter_app.actions.sources import remove_account
 from newsfilter_app.records.mail import MailAccount
 from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.sources.mail import download
-from newsfilter_app.store import items, sources
-from newsfilter_app.store.mail import accounts, messages
-from newsfilter_app.sync.accounts.imap import run
-from newsfilter_app.sync.accounts.imap.run import sync_mail
-from newsfilter_app.sync.accounts.imap.setup import remove_account
-from newsfilter_app.sync.tally import Tally
+from newsfilter_app.store import items, sources, versions
+from newsfilter_app.store.mail import mail_accounts, messages
+from newsfilter_app.sync import run
 from tests.support.dovecot import letter
 
 NOW = datetime.now(UTC).replace(microsecond=0)
@@ -44,7 +41,7 @@ def test_every_sample_arrives_with_its_subject_and_text(
         for case, item in zip(expected, in_order, strict=True)
         if item.title != squeezed(case.get("subject", item.title))
         or not all(
-            squeezed(phrase) in squeezed(items.body(reader.db, item.id).text)
+            squeezed(phrase) in squeezed(versions.body(reader.db, item.id).text)
             for phrase in case.get("text_contains", [])
         )
     ]
@@ -78,7 +75,7 @@ def test_by_default_nothing_on_the_server_changes(reader, imap, relay):
     reader.rate("Disliked", Verdict.DOWN)
     reader.sync()
     assert reader.item("Plain").read
-    remove_account(reader.profile, reader.account_id)
+    remove_account(reader.profile, reader.account.key)
 
     assert imap.snapshot() == before
     assert relay.sent(rb" (SELECT|STORE|COPY|MOVE|EXPUNGE|CLOSE|CREATE|APPEND|SUBSCRIBE)\b") == []
@@ -193,24 +190,19 @@ def test_two_messages_with_one_message_id_are_two_rows(reader, imap):
     same = {"message_id": "<same@example.org>", "date": "Tue, 04 Mar 2025 09:00:00 +0000"}
     imap.deliver(letter("Alert", "Disk full.", **same), letter("Alert", "Disk fine.", **same))
     assert reader.sync() == 2
-    assert len({item.story_id for item in reader.items()}) == 2
+    assert len({item.group_id for item in reader.items()}) == 2
 
 
 def test_two_syncs_at_once_double_nothing_even_without_the_lock(reader, imap, monkeypatch):
-    monkeypatch.setattr(run, "one_mail_sync_at_a_time", nullcontext)
+    monkeypatch.setattr(run, "syncing", lambda *_: nullcontext())
     imap.fill_inbox(letter(f"Mail {n}") for n in range(150))
     reader.configure(since=NOW + timedelta(2))
     reader.sync()
     reader.configure(since=None)
-    tally = Tally()
-    arguments = {"args": (reader.profile, Settings(), tally), "kwargs": {"due_only": False}}
-    threads = [threading.Thread(target=sync_mail, **arguments) for _ in range(2)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(run.sync, [reader.profile] * 2)
 
-    assert (tally.progress.new, tally.progress.failed, len(reader.items())) == (150, (), 150)
+    assert ((first + second).new, (first + second).failed, len(reader.items())) == (150, (), 150)
 
 
 def test_a_thread_is_one_story_in_whatever_order_it_arrives(reader, imap):
@@ -222,7 +214,7 @@ def test_a_thread_is_one_story_in_whatever_order_it_arrives(reader, imap):
     ):
         imap.deliver(message)
         reader.sync()
-    thread = items.in_story(reader.db, reader.item("Plan").story_id)
+    thread = items.in_group(reader.db, reader.item("Plan").group_id)
     assert sorted(item.title for item in thread) == ["Plan", "Re: Plan", "Re: Re: Plan"]
 
 
@@ -244,7 +236,7 @@ def test_lists_and_newsletters_are_sources_of_their_own(reader, imap):
         "Issue 9": "Weekly",
         "Lunch?": reader.account.name,
     }
-    assert len(accounts.source_ids(reader.db, reader.account_id)) == 3
+    assert len(sources.listed(reader.db, reader.account.key)) == 3
     mail = messages.of_item(reader.db, reader.item("Issue 9").id)
     assert mail.unsubscribe == "https://x.example/u"
 
@@ -279,7 +271,7 @@ def test_a_missing_folder_is_named_and_the_rest_arrives(reader, imap):
 def test_a_failing_account_stops_no_other(reader, imap, dovecot):
     other = dovecot.new_user()
     other.deliver(letter("Other"))
-    accounts.save(reader.db, MailAccount(other.login))
+    mail_accounts.save(reader.db, MailAccount(other.login))
     imap.set_password("changed")
     progress = reader.try_sync()
     assert (progress.new, progress.finished) == (1, 2)
@@ -291,10 +283,10 @@ def test_an_account_added_again_finds_its_rated_mail(reader, imap):
     reader.sync()
     reader.rate("Rated", Verdict.UP)
     account = reader.account
-    remove_account(reader.profile, account.id)
+    remove_account(reader.profile, account.key)
     assert reader.titles() == ["Rated"]
     assert sources.listed(reader.db) == []
 
-    accounts.save(reader.db, replace(account, id=0))
+    mail_accounts.save(reader.db, replace(account, id=0))
     assert reader.sync() == 1
     assert (reader.titles(), reader.ratings()) == (["Rated", "Unrated"], {"Rated": "up"})

@@ -11,8 +11,11 @@ from itertools import repeat
 import pytest
 
 from newsfilter_app.records.mail import MailAccount, Security
+from newsfilter_app.records.sources import FEEDS
+from newsfilter_app.records.sync import SyncRequest
 from newsfilter_app.sources.mail import download, transport
-from newsfilter_app.store.mail import accounts
+from newsfilter_app.store import accounts
+from newsfilter_app.store.mail import mail_accounts
 from newsfilter_app.sync.run import sync
 from tests.support.dovecot import HOST, letter
 from tests.support.http_server import Story, rss
@@ -87,8 +90,8 @@ def test_no_password_goes_to_a_server_without_starttls(reader):
 def test_a_wrong_password_is_tried_again_only_on_request(reader, imap, relay):
     imap.set_password("changed")
     assert "refused the user name or password" in only_error(reader)
-    accounts.set_due(reader.db, reader.account_id, datetime.now(UTC))
-    assert (reader.try_sync(due_only=True).sources, relay.connections) == (0, 1)
+    accounts.make_due(reader.db, reader.account.key)
+    assert (reader.is_due, relay.connections) == (False, 1)
 
     imap.set_password(imap.password)
     reader.sync()
@@ -100,7 +103,8 @@ def test_a_busy_server_is_no_refusal_and_is_tried_again_ever_later(reader, relay
     relay.on_command = lambda line: tagged(line, busy) if b"AUTHENTICATE" in line else line
     for seconds in (30, 60, 120):
         assert only_error(reader).endswith("cannot sign you in now: [UNAVAILABLE] Not now, …")
-        assert reader.account.due_at == pytest.approx(time.time() + seconds, abs=10)
+        due = accounts.get(reader.db, reader.account.key).due
+        assert due.timestamp() == pytest.approx(time.time() + seconds, abs=10)
         assert not reader.account.password_refused
 
 
@@ -241,16 +245,15 @@ def test_a_stalled_server_holds_up_no_other_account_and_no_feed(
     cli, reader, relay, dovecot, server
 ):
     (other := dovecot.new_user()).deliver(letter("First"))
-    other_id = accounts.save(reader.db, MailAccount(other.login))
+    other_id = mail_accounts.save(reader.db, MailAccount(other.login))
     relay.on_command = lambda _: []
     (syncing := threading.Thread(target=sync, args=[reader.profile])).start()
     eventually(lambda: reader.titles() == ["First"])
 
     other.deliver(letter("Second"))
-    accounts.set_due(reader.db, other_id, datetime.now(UTC))
-    eventually(lambda: reader.titles() == ["First", "Second"])
+    sync(reader.profile, SyncRequest((f"imap:{other_id}",)))
     cli("feeds", "add", server.serve("/feed", rss([Story("Third")])))
-    sync(reader.profile, with_mail=False)
+    sync(reader.profile, SyncRequest((FEEDS,)))
     assert (reader.titles(), syncing.is_alive()) == (["First", "Second", "Third"], True)
     relay.hang_up()
     syncing.join()

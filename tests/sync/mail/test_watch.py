@@ -7,38 +7,43 @@ from types import SimpleNamespace
 import pytest
 from imapclient import FLAGGED
 
+from newsfilter_app.actions.archive import archive
 from newsfilter_app.store import items
-from newsfilter_app.sync.accounts.imap import listen, watch
-from newsfilter_app.sync.accounts.imap.archive import archive
+from newsfilter_app.sync import schedule
+from newsfilter_app.sync.accounts.imap import listen
 from tests.support.dovecot import letter
 from tests.support.imap_relay import CutError
 from tests.support.mail_fixtures import UNWANTED, eventually, on_topic
 
 
+def is_listening():
+    return any(thread.name.endswith("(_listen)") for thread in threading.enumerate())
+
+
 @pytest.fixture
 def start_watching(reader, relay, monkeypatch):
     """Waits until only the listener is connected, and gives the failures that the syncs report."""
-    monkeypatch.setattr(watch, "LOOK_SECONDS", 0.05)
+    monkeypatch.setattr(schedule, "LOOK_SECONDS", 0.05)
     monkeypatch.setattr(listen, "FIRST_RETRY_SECONDS", 0.05)
-    stop, syncing, failures = threading.Event(), threading.Lock(), []
+    syncing, failures = threading.Lock(), []
 
-    def sync():
+    def sync(_key):
         with syncing:
-            failures.extend(reader.try_sync(True).failed)
+            failures.extend(reader.try_sync().failed)
 
     def is_quiet():
-        return reader.account.due_at > time.time() and not syncing.locked()
+        return not reader.is_due and not syncing.locked()
 
     def start():
-        thread.start()
+        scheduler.start()
         if "IDLE" not in relay.lacks:
             eventually(lambda: relay.sent(b"IDLE") and is_quiet())
         return failures
 
-    thread = threading.Thread(target=watch.watch_mail, args=(reader.profile, sync, stop))
+    scheduler = schedule.Scheduler(reader.profile, 30, sync)
     yield start
-    stop.set()
-    thread.join()
+    scheduler.stop()
+    scheduler.join()
 
 
 def test_idle_brings_new_mail_and_flags(start_watching, reader, imap):
@@ -80,7 +85,7 @@ def test_reconnecting_backs_off(reader, relay, monkeypatch):
 
     waits, relay.on_reply = [], refuse
     monkeypatch.setattr(listen, "_Wait", note)
-    listen.listen(reader.profile, reader.account, threading.Event())
+    listen.listen(reader.profile, reader.db, reader.account_id, threading.Event())
     assert waits == [2, 4, 8, 16, 32, 64, 128, 256, 300, 300]
     assert relay.connections == 10
 
@@ -98,12 +103,12 @@ def test_after_sleep_it_does_not_wait_on_the_dead_connection(
 
 def test_a_refused_password_is_reported_and_stops_the_retries(start_watching, reader, imap, relay):
     failures = start_watching()
+    assert is_listening()
     imap.set_password("changed")
     relay.hang_up()
     eventually(lambda: reader.account.password_refused)
-    connections = relay.connections
-    time.sleep(0.5)
-    assert relay.connections == connections
+    eventually(lambda: not is_listening())
+    assert not reader.is_due
     assert "refused the user name or password" in failures[-1].error
 
     imap.set_password(imap.password)
@@ -119,7 +124,7 @@ def test_changes_made_here_are_sent_without_a_refresh(start_watching, reader, im
     start_watching()
     items.set_starred(reader.db, [reader.item("Starred").id], True)
     eventually(lambda: imap.subjects(criteria="FLAGGED") == ["Starred"])
-    archive(reader.db, [reader.item("Archived").id])
+    archive(reader.db, reader.item("Archived").id)
     eventually(lambda: imap.subjects("Archive") == ["Archived"])
 
 

@@ -5,10 +5,11 @@ from datetime import datetime
 
 from newsfilter_app.records.feeds import Fingerprint, Listing
 from newsfilter_app.records.items import Entry
-from newsfilter_app.store import items, posts, stories
+from newsfilter_app.store import posts, stories
 from newsfilter_app.store.database import Database, transaction
 from newsfilter_app.store.posts import KnownPost
 from newsfilter_app.sync.identity import distinct, recognise
+from newsfilter_app.sync.ingest import Ingest
 from newsfilter_app.sync.likeness import is_revision
 
 
@@ -53,16 +54,21 @@ def find_changes(db: Database, source_id: int, listing: Listing) -> Changes:
             for parts, post in pairs.items()
             if parts != post.fingerprint or not post.listed
         },
-        dropped=[post.id for post in known if post.listed and post.id not in still_listed],
+        # A reply that breaks off says nothing of the posts that it did not reach.
+        dropped=[
+            post.id
+            for post in known
+            if listing.is_whole and post.listed and post.id not in still_listed
+        ],
     )
 
 
-def apply_changes(db: Database, changes: Changes, now: datetime) -> None:
+def apply_changes(db: Database, ingest: Ingest, changes: Changes, now: datetime) -> None:
     with transaction(db):
         for item_id, entry in changes.edited.items():
-            items.edit(db, item_id, entry)
+            ingest.edit(item_id, entry)
         for post_id, parts in changes.relisted.items():
             posts.mark_listed(db, post_id, parts)
         posts.mark_dropped(db, changes.dropped, now)
-        item_ids = items.add_many(db, changes.source_id, list(changes.new.values()), now)
+        item_ids = ingest.add([(changes.source_id, entry) for entry in changes.new.values()], now)
         posts.add(db, changes.source_id, zip(item_ids, changes.new, strict=True))

@@ -15,19 +15,25 @@ from typing import TypeAlias
 
 from newsfilter_app.errors import SourceError, StoreError, describe
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.profile.settings import Settings
 from newsfilter_app.records.feeds import Listing
-from newsfilter_app.sources.feeds.reading import Reader, open_reader
 from newsfilter_app.sources.feeds.requests import feed_request
-from newsfilter_app.sources.http import Client, Response, open_client
+from newsfilter_app.sources.http import Client, Request, Response, open_client
 from newsfilter_app.sources.http_errors import BusyError, GoneError
 from newsfilter_app.store import feeds, posts, sources
-from newsfilter_app.store.database import Database, open_store, spare_the_disk, transaction
+from newsfilter_app.store.database import Database, transaction
 from newsfilter_app.store.feeds import FeedState
 from newsfilter_app.sync.accounts.feeds.changes import apply_changes, find_changes
 from newsfilter_app.sync.accounts.feeds.full_text import fetch_awaited_full_text
 from newsfilter_app.sync.accounts.feeds.logins import load_auth
-from newsfilter_app.sync.accounts.feeds.polling import is_due, may_ask
+from newsfilter_app.sync.accounts.feeds.parsers import Parsers, open_parsers
+from newsfilter_app.sync.accounts.feeds.polling import (
+    addresses_to_try,
+    is_due,
+    may_ask,
+    recent_address,
+)
+from newsfilter_app.sync.accounts.protocol import SyncRun
+from newsfilter_app.sync.ingest import Ingest
 from newsfilter_app.sync.tally import Tally
 
 Download: TypeAlias = Future[tuple[Response, Listing | None]]  # None if nothing has changed
@@ -38,44 +44,35 @@ _LULL_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
-def sync_feeds(
-    profile: Profile,
-    settings: Settings,
-    tally: Tally,
-    *,
-    due_only: bool,
-    only: Collection[int] | None = None,
-    catch_up: Callable[[], None] = lambda: None,
-    get_ready: Callable[[], None] = lambda: None,
-) -> None:
-    """`due_only` is for the timer. Naming a feed in `only` tries it even if it was gone.
+def fetch_feeds(profile: Profile, db: Database, run: SyncRun) -> None:
+    started, tally = datetime.now(UTC), run.tally
+    wanted = list(_feeds_to_ask(db, run, started))
+    if not wanted:
+        return
+    tally.expect(len(wanted))
+    with _quick_turns(), open_parsers() as parsers, open_client() as client:
+        fetcher, working = _Fetcher(profile, client, parsers), set()
+        downloads = {fetcher.start(f, posts.listed_digests(db, f.source_id)): f for f in wanted}
+        if any(feed.checked is None for feed in wanted):  # a new feed is sure to bring items
+            run.ingest.warm_up()
+        for download in _as_they_arrive(downloads, tally, run.ingest.catch_up):
+            if _finish(db, run, feed := downloads.pop(download), download, started):
+                working.add(feed.source_id)
+            fetcher.release(download)
+            tally.finished_source()
+        # Where a Wi-Fi login page answers for a feed, it would answer for each article too.
+        fetch_awaited_full_text(db, client, parsers, working)
 
-    `catch_up` is called when there are new items and nothing else to do but wait for servers,
-    and `get_ready` before the first reply, if a new feed makes it certain that items will come.
-    """
-    started = datetime.now(UTC)
-    with open_store(profile.store_path) as db:
-        spare_the_disk(db)
-        wanted = [
-            feed
-            for feed in feeds.subscribed(db)
-            if (not feed.gone if only is None else feed.source_id in only)
-            and may_ask(feed, started)
-            and (not due_only or is_due(feed, settings, started))
-        ]
-        if not wanted:
-            return
-        tally.expect(len(wanted))
-        with _quick_turns(), open_reader() as reader, open_client() as client:
-            fetcher = _Fetcher(profile, client, reader)
-            downloads = {fetcher.start(f, posts.listed_digests(db, f.source_id)): f for f in wanted}
-            if any(feed.checked is None for feed in wanted):
-                get_ready()
-            for download in _as_they_arrive(downloads, tally, catch_up):
-                _finish(db, downloads.pop(download), download, tally, started)
-                fetcher.release(download)
-                tally.finished_source()
-            fetch_awaited_full_text(db, client, reader, {feed.source_id for feed in wanted})
+
+def _feeds_to_ask(db: Database, run: SyncRun, now: datetime) -> Iterator[FeedState]:
+    named = run.request.source_ids
+    for feed in feeds.subscribed(db):
+        if named is not None and feed.source_id not in named:
+            continue
+        if feed.gone and named is None:
+            run.tally.failed(feed.address, feed.error or "It is no longer fetched.")
+        elif may_ask(feed, now) and (not run.request.due_only or is_due(feed, run.settings, now)):
+            yield feed
 
 
 @contextmanager
@@ -90,8 +87,8 @@ def _quick_turns() -> Iterator[None]:
 
 
 class _Fetcher:
-    def __init__(self, profile: Profile, client: Client, reader: Reader) -> None:
-        self._profile, self._client, self._reader = profile, client, reader
+    def __init__(self, profile: Profile, client: Client, parsers: Parsers) -> None:
+        self._profile, self._client, self._parsers = profile, client, parsers
         self._one_prompt_at_a_time = asyncio.Lock()
 
     def start(self, feed: FeedState, known: Set[int]) -> Download:
@@ -106,12 +103,24 @@ class _Fetcher:
         if feed.login:
             async with self._one_prompt_at_a_time:
                 login = await asyncio.to_thread(load_auth, self._profile, feed.login)
-        response = await self._client.fetch(feed_request(feed.address, login, feed.validators))
+        failures = {}
+        for address in addresses_to_try(feed, datetime.now(UTC)):
+            validators = feed.validators if address == feed.address else {}
+            try:
+                return await self._read(feed_request(address, login, validators), known)
+            except SourceError as error:
+                failures[address] = error
+                if isinstance(error, BusyError) and address == feed.address:
+                    break
+        raise failures[feed.address]
+
+    async def _read(self, request: Request, known: Set[int]) -> tuple[Response, Listing | None]:
+        response = await self._client.fetch(request)
         self._client.add_to_backlog(len(response.body))
         if response.unchanged:
             return response, None
         try:
-            listing = self._reader.feed(response.body, response.url, response.charset, known)
+            listing = self._parsers.feed(response.body, response.url, response.charset, known)
             return response, await asyncio.wrap_future(listing)
         except Exception:
             self._client.add_to_backlog(-len(response.body))
@@ -136,11 +145,12 @@ def _as_they_arrive(
 
 
 def _finish(
-    db: Database, feed: FeedState, download: Download, tally: Tally, started: datetime
-) -> None:
+    db: Database, run: SyncRun, feed: FeedState, download: Download, started: datetime
+) -> bool:
+    """Returns whether the feed works."""
     try:
-        tally.stored(_store(db, feed, *download.result(), started))
-        return
+        run.tally.stored(_store(db, run.ingest, feed, *download.result(), started))
+        return True
     except SourceError as error:
         log.info("Feed %d failed: %s", feed.source_id, error)
         failure = error
@@ -149,21 +159,30 @@ def _finish(
     except Exception as bug:  # noqa: BLE001 - a fault of ours on one feed must not cost the others
         failure = SourceError(describe(bug))
     _record_outcome(db, feed, started, failure)
-    tally.failed(feed.address, str(failure))
+    run.tally.failed(feed.address, str(failure))
+    return False
 
 
 def _store(
-    db: Database, feed: FeedState, response: Response, listing: Listing | None, started: datetime
+    db: Database,
+    ingest: Ingest,
+    feed: FeedState,
+    response: Response,
+    listing: Listing | None,
+    started: datetime,
 ) -> int:
     """Returns the number of new items."""
     if listing is None:
-        _record_outcome(db, feed, started)
+        with transaction(db):
+            ingest.age(feed.source_id, started)
+            _record_outcome(db, feed, started)
         return 0
     changes, now = find_changes(db, feed.source_id, listing), datetime.now(UTC)
     with transaction(db):
         if feeds.get(db, feed.source_id) != feed:
             return 0  # the user has removed the feed meanwhile, and perhaps added it again
-        apply_changes(db, changes, now)
+        apply_changes(db, ingest, changes, now)
+        ingest.age(feed.source_id, started)
         # The ETag of a reply that broke off stands for posts that we have not seen.
         feeds.set_validators(db, feed.source_id, response.validators if listing.is_whole else {})
         if changes.new or feed.last_news is None:
@@ -171,9 +190,17 @@ def _store(
         if listing.title and listing.title != feed.published_title:
             sources.set_published_title(db, feed.source_id, listing.title)
         if response.permanent_url != feed.address:
-            feeds.move(db, feed.source_id, feed.address, response.permanent_url)
+            _move(db, feed, response.permanent_url, now)
         _record_outcome(db, feed, started)
     return len(changes.new)
+
+
+def _move(db: Database, feed: FeedState, address: str, now: datetime) -> None:
+    """After a second move, it is still the first address that is remembered."""
+    recent = recent_address(feed, now)
+    is_back = address == recent
+    former = feed.address if is_back else recent or feed.address
+    feeds.move(db, feed.source_id, address, former=former, when=None if is_back else now)
 
 
 def _record_outcome(

@@ -1,4 +1,4 @@
-"""Replaces a teaser with the article from its web page."""
+"""Fetches the article behind a teaser from its web page."""
 
 import asyncio
 import logging
@@ -6,13 +6,14 @@ from collections.abc import Collection
 from concurrent.futures import as_completed
 
 from newsfilter_app.errors import SourceError, StoreError, describe
-from newsfilter_app.profile.folders import Profile
-from newsfilter_app.records.sources import SourceKind
-from newsfilter_app.sources.feeds.reading import Reader, open_reader
+from newsfilter_app.records.items import Markup
+from newsfilter_app.records.sources import FEEDS
 from newsfilter_app.sources.feeds.requests import page_request
-from newsfilter_app.sources.http import Client, open_client
-from newsfilter_app.store import items, posts, sources
-from newsfilter_app.store.database import Database, open_store
+from newsfilter_app.sources.http import Client
+from newsfilter_app.store import posts, sources
+from newsfilter_app.store.database import Database
+from newsfilter_app.sync.accounts.feeds.parsers import Parsers
+from newsfilter_app.sync.edits import add_full_text
 
 _PAGES_PER_FEED_AND_SYNC = 50
 _MOST_ATTEMPTS = 3
@@ -20,22 +21,13 @@ _MOST_ATTEMPTS = 3
 log = logging.getLogger(__name__)
 
 
-def fetch_full_text(profile: Profile, item_id: int) -> None:
-    """If this raises `SourceError`, the item is as it was."""
-    with open_store(profile.store_path) as db, open_reader() as reader, open_client() as client:
-        link = items.get(db, item_id).link
-        if not link:
-            raise SourceError("This item has no link to a web page.")
-        _store_article(db, item_id, *client.run(_download, client, reader, link).result())
-
-
 def fetch_awaited_full_text(
-    db: Database, client: Client, reader: Reader, source_ids: Collection[int]
+    db: Database, client: Client, parsers: Parsers, source_ids: Collection[int]
 ) -> None:
     """For the feeds that are set to full text. A page that fails leaves its teaser in place."""
     articles = {
-        client.run(_download, client, reader, link): item_id
-        for source in sources.listed(db, SourceKind.FEED)
+        client.run(download_article, client, parsers, link): item_id
+        for source in sources.listed(db, FEEDS)
         if source.full_text and source.id in source_ids
         for item_id, link in posts.awaiting_full_text(
             db, source.id, _MOST_ATTEMPTS, _PAGES_PER_FEED_AND_SYNC
@@ -44,7 +36,7 @@ def fetch_awaited_full_text(
     for article in as_completed(articles):
         item_id = articles.pop(article)
         try:
-            _store_article(db, item_id, *article.result())
+            add_full_text(db, item_id, *article.result())
         except StoreError:
             raise
         except Exception as error:  # noqa: BLE001 - no one page may end the sync
@@ -52,19 +44,12 @@ def fetch_awaited_full_text(
             posts.count_full_text_attempt(db, item_id)
 
 
-async def _download(client: Client, reader: Reader, link: str) -> tuple[str, str]:
+async def download_article(client: Client, parsers: Parsers, link: str) -> tuple[list[Markup], str]:
     page = await client.fetch(page_request(link))
     if page.media_type and "html" not in page.media_type:
         raise SourceError("The link does not lead to a web page.")
     client.add_to_backlog(len(page.body))
     try:
-        return await asyncio.wrap_future(reader.article(page.body, page.url, page.charset))
+        return await asyncio.wrap_future(parsers.article(page.body, page.url, page.charset))
     finally:
         client.add_to_backlog(-len(page.body))
-
-
-def _store_article(db: Database, item_id: int, text: str, html: str) -> None:
-    # A paywall or a cookie notice must not take the place of what the feed gave.
-    if not text or len(text) < len(items.body(db, item_id).text):
-        raise SourceError("The page has no more text than the item already has.")
-    items.set_full_text(db, item_id, text, html)

@@ -1,17 +1,32 @@
-"""When a feed may be asked for again."""
+"""When a feed may be asked for again, and where."""
 
 from datetime import datetime, timedelta
 
 from newsfilter_app.profile.settings import Settings
 from newsfilter_app.store.feeds import FeedState
 
+_TRIAL_OF_A_MOVE = timedelta(days=30)
 _LONGEST_PAUSE_WHEN_QUIET = timedelta(hours=6)
 _LONGEST_PAUSE_WHEN_FAILING = timedelta(hours=12)
 
 
 def may_ask(feed: FeedState, now: datetime) -> bool:
-    """False while the server's `Retry-After` lasts."""
-    return feed.wait_until is None or feed.wait_until <= now
+    """False while the server's `Retry-After` lasts, unless the clock has since been put back."""
+    return feed.wait_until is None or not (feed.checked or now) <= now < feed.wait_until
+
+
+def recent_address(feed: FeedState, now: datetime) -> str | None:
+    """Where the feed was, if it has lately moved. The redirect may lead to a maintenance page."""
+    is_recent = feed.moved is not None and abs(now - feed.moved) < _TRIAL_OF_A_MOVE
+    return feed.former_address if is_recent else None
+
+
+def addresses_to_try(feed: FeedState, now: datetime) -> list[str]:
+    """A recent address is asked once a day, and whenever the new one fails."""
+    if (former := recent_address(feed, now)) is None:
+        return [feed.address]
+    is_first_today = feed.checked is None or feed.checked.date() != now.date()
+    return [former, feed.address] if is_first_today else [feed.address, former]
 
 
 def is_due(feed: FeedState, settings: Settings, now: datetime) -> bool:

@@ -1,39 +1,21 @@
 """Gets the attachments and pictures that a sync left on the server."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 from newsfilter_app.errors import SourceError
 from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.secrets import secrets_of
 from newsfilter_app.records.mail import Attachment
 from newsfilter_app.sources.mail.credentials import sign_in
 from newsfilter_app.sources.mail.decoding import decode_body
 from newsfilter_app.sources.mail.download import Downloader
-from newsfilter_app.sources.mail.files import save_beside_others
 from newsfilter_app.sources.mail.mailbox import Mailbox, section_in
-from newsfilter_app.sources.secrets import Secrets
 from newsfilter_app.store.database import Database, open_store
-from newsfilter_app.store.mail import accounts, attachments, messages, runs
+from newsfilter_app.store.mail import attachments, mail_accounts, messages, runs
 from newsfilter_app.store.mail.messages import StoredMail
 
 MAX_ATTACHMENT_BYTES = 150 * 2**20
 MAX_OPENED_PICTURE_BYTES = 25 * 2**20  # for each message
 
 _GONE = "The message is no longer where it was on the server. Refresh, and try again."
-
-
-def save_as(profile: Profile, item_id: int, attachment: Attachment, path: Path) -> None:
-    path.write_bytes(_data(profile, item_id, attachment))
-
-
-def save_in(
-    profile: Profile, attached: Iterable[tuple[int, Attachment]], folder: Path
-) -> list[Path]:
-    """Each is given with its item's id. No file is replaced."""
-    return [
-        save_beside_others(folder, attachment.name, _data(profile, item_id, attachment))
-        for item_id, attachment in attached
-    ]
 
 
 def fetch_pictures(profile: Profile, item_id: int) -> None:
@@ -49,7 +31,7 @@ def fetch_pictures(profile: Profile, item_id: int) -> None:
                 attachments.keep(db, item_id, picture.position, data)
 
 
-def _data(profile: Profile, item_id: int, attachment: Attachment) -> bytes:
+def attachment_data(profile: Profile, item_id: int, attachment: Attachment) -> bytes:
     with open_store(profile.store_path) as db:
         stored = attachments.data(db, item_id, attachment.position)
         return _download(profile, db, item_id, [attachment])[0] if stored is None else stored
@@ -65,7 +47,7 @@ def _download(
         )
     if (mail := messages.of_item(db, item_id)) is None:
         raise SourceError(_GONE)
-    with sign_in(accounts.get(db, mail.account_id).login, Secrets(profile.name)) as mailbox:
+    with sign_in(mail_accounts.get(db, mail.account_id).login, secrets_of(profile)) as mailbox:
         uid = _open_at(db, mailbox, mail)
         return [_part(mailbox, uid, attachment) for attachment in wanted]
 

@@ -4,17 +4,18 @@ import logging
 import threading
 import time
 from contextlib import suppress
-from datetime import UTC, datetime
+from dataclasses import replace
 
-from newsfilter_app.errors import StoreError, describe
+from newsfilter_app.errors import LoginRefusedError, StoreError, describe
 from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.secrets import secrets_of
 from newsfilter_app.records.mail import MailAccount
 from newsfilter_app.sources.mail.credentials import sign_in
-from newsfilter_app.sources.mail.errors import ConnectionLostError, LoginRefusedError
+from newsfilter_app.sources.mail.errors import ConnectionLostError
 from newsfilter_app.sources.mail.mailbox import Mailbox
-from newsfilter_app.sources.secrets import Secrets
-from newsfilter_app.store.database import open_store
-from newsfilter_app.store.mail import accounts
+from newsfilter_app.store import accounts
+from newsfilter_app.store.database import Database
+from newsfilter_app.store.mail import mail_accounts
 from newsfilter_app.sync.accounts.imap.mirror import followed
 
 POLL_SECONDS = 60.0
@@ -50,16 +51,18 @@ class _Wait:
             self._ended.wait(min(5, self._until - time.monotonic()))
 
 
-def listen(profile: Profile, account: MailAccount, ended: threading.Event) -> None:
+def listen(profile: Profile, db: Database, account_id: int, ended: threading.Event) -> None:
     delay = FIRST_RETRY_SECONDS
     while not ended.is_set():
-        started = time.monotonic()
+        started, account = time.monotonic(), mail_accounts.get(db, account_id)
         try:
-            with sign_in(account.login, Secrets(profile.name)) as mailbox:
-                _follow(profile, account, mailbox, ended)
+            with sign_in(account.login, secrets_of(profile)) as mailbox:
+                _follow(db, account, mailbox, ended)
+            if not _is_current(db, account):
+                continue
         except LoginRefusedError:
             # A sync will tell the user, and then this listener is ended.
-            _make_due(profile, account)
+            _make_due(db, account)
             delay = LONGEST_RETRY_SECONDS
         except Exception as error:  # noqa: BLE001 - nothing else would start it again
             log.info("%s: %s", account.name, describe(error))
@@ -70,16 +73,14 @@ def listen(profile: Profile, account: MailAccount, ended: threading.Event) -> No
         delay = FIRST_RETRY_SECONDS if wait.slept else min(2 * delay, LONGEST_RETRY_SECONDS)
 
 
-def _follow(
-    profile: Profile, account: MailAccount, mailbox: Mailbox, ended: threading.Event
-) -> None:
+def _follow(db: Database, account: MailAccount, mailbox: Mailbox, ended: threading.Event) -> None:
     """IDLE reports on the first folder at once. All of them are also compared each minute."""
     before, has_news = None, False
-    while not ended.is_set():
+    while not ended.is_set() and _is_current(db, account):
         names = list(followed(account, mailbox.folders()))
         states = [mailbox.open(name) for name in reversed(names)]
         if has_news or states != before:
-            _make_due(profile, account)
+            _make_due(db, account)
         before, wait = states, _Wait(POLL_SECONDS, ended)
         if names and mailbox.can("IDLE"):
             has_news = mailbox.idle(wait.is_over_unless_slept)
@@ -90,7 +91,12 @@ def _follow(
             return
 
 
-def _make_due(profile: Profile, account: MailAccount) -> None:
-    # A sync would fail on such a store too, and the next one on the timer says why.
-    with suppress(StoreError), open_store(profile.store_path) as db:
-        accounts.set_due(db, account.id, datetime.now(UTC))
+def _is_current(db: Database, account: MailAccount) -> bool:
+    """False once the user has changed how it signs in, or what it reads."""
+    now = mail_accounts.get(db, account.id)
+    return replace(now, error=account.error) == account
+
+
+def _make_due(db: Database, account: MailAccount) -> None:
+    with suppress(StoreError):  # a sync would fail on such a store too, and the next one says why
+        accounts.make_due(db, account.key)

@@ -1,16 +1,21 @@
 """Brings the store's picture of an account's folders up to date. It never writes to the server."""
 
-from datetime import UTC, datetime
+from dataclasses import dataclass
 
 from newsfilter_app.records.mail import Location, MailAccount
+from newsfilter_app.sources.html import to_html
 from newsfilter_app.sources.mail.download import Downloader
 from newsfilter_app.sources.mail.errors import CommandRefusedError
 from newsfilter_app.sources.mail.folders import Folder, Role, find
+from newsfilter_app.sources.mail.headers import asks_to_unsubscribe, recipients
 from newsfilter_app.sources.mail.mailbox import FolderState, Mailbox, in_batches
-from newsfilter_app.store.database import Database
+from newsfilter_app.sources.mail.provenance import links_naming_hosts, provenance_of
+from newsfilter_app.store import versions
+from newsfilter_app.store.database import Database, transaction
 from newsfilter_app.store.mail import folders, messages, people
 from newsfilter_app.store.mail.folders import KnownFolder
-from newsfilter_app.sync.tally import Tally
+from newsfilter_app.sync.accounts.imap.arrivals import store_messages
+from newsfilter_app.sync.accounts.protocol import SyncRun
 
 
 def followed(account: MailAccount, on_server: list[Folder]) -> dict[str, Location]:
@@ -24,27 +29,37 @@ def followed(account: MailAccount, on_server: list[Folder]) -> dict[str, Locatio
     return locations
 
 
+@dataclass(frozen=True)
+class Survey:
+    """How much one look at the folders found out."""
+
+    saw_every_folder: bool
+    saw_every_message: bool
+    files_in_archive: bool  # then a move into the filing folder may be mere tidying
+
+
 class Mirror:
-    def __init__(self, db: Database, mailbox: Mailbox, account: MailAccount, tally: Tally) -> None:
-        self._db, self._mailbox, self._account, self._tally = db, mailbox, account, tally
+    def __init__(self, db: Database, mailbox: Mailbox, account: MailAccount, run: SyncRun) -> None:
+        self._db, self._mailbox, self._account, self._run = db, mailbox, account, run
         self._on_server: list[Folder] = []
-        self._saw_everything = True
+        self._saw_folders = self._saw_messages = True
         self.problems: list[str] = []
 
-    def refresh(self) -> bool:
-        """Returns whether every message in every folder is now accounted for."""
+    def refresh(self) -> Survey:
         self._on_server = self._mailbox.folders()
         locations = followed(self._account, self._on_server)
         lost = [name for name in self._account.folders if not find(self._on_server, name)]
         self.problems += [f"The server has no folder called {name}." for name in lost]
-        self._saw_everything = not lost
+        self._saw_folders, self._saw_messages = not lost, True
         folders.follow_only(
             self._db, self._account.id, dict.fromkeys(lost, Location.READ) | locations
         )
         # A message that has just left one folder may be in another that was looked at before it.
         if self._refresh_each(locations) and len(locations) > 1:
             self._refresh_each(locations)
-        return self._saw_everything
+        filing = find(self._on_server, self._account.filing_folder)
+        files_in_archive = filing is not None and filing.is_archive
+        return Survey(self._saw_folders, self._saw_folders and self._saw_messages, files_in_archive)
 
     def read_sent_mail(self) -> bool:
         """Learn whom the user writes to. Returns False if a Sent folder could not be read."""
@@ -67,7 +82,7 @@ class Mirror:
                 any_left |= self._refresh_folder(self._mailbox.open(name), location)
             except CommandRefusedError as error:
                 self.problems.append(f"Cannot read {name}. {error}")
-                self._saw_everything = False
+                self._saw_folders = False
         return any_left
 
     def _refresh_folder(self, state: FolderState, location: Location) -> bool:
@@ -81,12 +96,25 @@ class Mirror:
         missing = {uid for uid in present - stored if uid in recent or uid >= folder.first_new_uid}
         downloader = Downloader(self._mailbox)
         for batch in downloader.messages(list(missing)):
-            added = messages.add(self._db, self._account, folder, batch, flags, datetime.now(UTC))
-            self._tally.stored(added)
+            added = store_messages(self._db, self._run.ingest, self._account, folder, batch, flags)
+            self._run.tally.stored(added)
             missing -= {download.uid for download in batch}
-        self._saw_everything &= not missing
+        self._saw_messages &= not missing
+        self._check_provenance(downloader, messages.unchecked(self._db, folder.id))
         self._note_refusals(state, downloader)
         return any_left
+
+    def _check_provenance(self, downloader: Downloader, item_by_uid: dict[int, int]) -> None:
+        """For mail that was stored without it. Only the headers are fetched."""
+        for batch in in_batches(sorted(item_by_uid)):
+            found = {}
+            for uid, message in downloader.headers(batch).items():
+                html = to_html(versions.body(self._db, item_by_uid[uid]).shown.markup)
+                found[item_by_uid[uid]] = provenance_of(message, links_naming_hosts(html))
+            with transaction(self._db):
+                for item_id, provenance in found.items():
+                    messages.mark_checked(self._db, item_id, provenance)
+                people.mark_personal(self._db, found)
 
     def _known(self, state: FolderState, location: Location) -> KnownFolder:
         known = folders.find(self._db, self._account.id, state.name)
@@ -110,19 +138,17 @@ class Mirror:
         )
 
     def _read_recipients(self, state: FolderState) -> None:
-        next_uid = people.next_sent_uid(self._db, self._account.id, state.name, state.uid_validity)
+        db, folder = self._db, (self._account.id, state.name, state.uid_validity)
         downloader, skipped = Downloader(self._mailbox), list[int]()
-        for batch in in_batches(sorted(self._mailbox.uids_from(next_uid))):
-            found = downloader.recipients(batch)
+        for batch in in_batches(sorted(self._mailbox.uids_from(people.next_sent_uid(db, *folder)))):
+            found = downloader.headers(batch, "TO CC BCC SUBJECT")
             skipped += [uid for uid in batch if uid not in found]
-            people.add(
-                self._db,
-                self._account.id,
-                set().union(*found.values()),
-                folder=state.name,
-                uid_validity=state.uid_validity,
-                next_uid=skipped[0] if skipped else batch[-1] + 1,
-            )
+            sent = {one for message in found.values() for one in recipients(message)}
+            requests = set(filter(asks_to_unsubscribe, sent))
+            with transaction(db):
+                people.add_sent(db, self._account.id, sent - requests, requests)
+                people.mark_personal(db)
+                people.set_next_sent_uid(db, *folder, skipped[0] if skipped else batch[-1] + 1)
         self._note_refusals(state, downloader)
 
     def _note_refusals(self, state: FolderState, downloader: Downloader) -> None:

@@ -1,7 +1,6 @@
 """Everything that changes a mailbox: read and star state, and the moves that were asked for."""
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
 from itertools import groupby
 from operator import attrgetter
 
@@ -10,11 +9,11 @@ from newsfilter_app.sources.mail.download import Downloader
 from newsfilter_app.sources.mail.errors import CommandRefusedError
 from newsfilter_app.sources.mail.folders import Role
 from newsfilter_app.sources.mail.mailbox import UIDS_PER_COMMAND, Mailbox
-from newsfilter_app.store import listing
 from newsfilter_app.store.database import Database
-from newsfilter_app.store.mail import flags, folders, moves, runs
+from newsfilter_app.store.mail import flags, folders, moves
 from newsfilter_app.store.mail.flags import Flag
 from newsfilter_app.store.mail.moves import FolderUid, Move
+from newsfilter_app.sync.accounts.imap.filing import unprotected
 from newsfilter_app.sync.accounts.imap.mirror import followed
 
 
@@ -26,7 +25,7 @@ def send_flags(db: Database, mailbox: Mailbox, account: MailAccount) -> list[str
     setters = {Flag.SEEN: mailbox.set_seen, Flag.FLAGGED: mailbox.set_flagged}
     kind = attrgetter("folder", "uid_validity", "flag", "value")
     for (folder, uid_validity, flag, value), group in groupby(
-        sorted(flags.unsent(db, account.id), key=kind), kind
+        sorted(flags.unsent(db, account), key=kind), kind
     ):
         changes = list(group)
         try:
@@ -171,8 +170,7 @@ class Mover:
         if not self._may_file:
             self.problems.append("Nothing is filed until the sent mail can be read.")
             return []
-        allowed = runs.fileable_item_ids(self._db, self._account.id, again=True)
-        allowed -= listing.always_shown_ids(self._db, datetime.now(UTC))
+        allowed = unprotected(self._db, self._account)
         return [move for move in waiting if move.item_id in allowed]
 
     def _location_of(self, folder: str) -> Location:

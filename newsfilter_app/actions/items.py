@@ -1,0 +1,98 @@
+"""Rating, marking and skipping items. Each deed covers an item's whole story or thread."""
+
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
+
+from newsfilter_app.actions.step import Step
+from newsfilter_app.ranking.results import Ranking
+from newsfilter_app.records.ratings import RatingContext, Verdict
+from newsfilter_app.sources.html import to_text
+from newsfilter_app.store import accounts, items, outbox, ratings, tray, versions
+from newsfilter_app.store.database import Database, transaction
+
+_RATED = {Verdict.UP: "Thumbs up", Verdict.DOWN: "Thumbs down", None: "Rating cleared"}
+
+
+def rate(
+    db: Database,
+    verdicts: Mapping[int, Verdict | None],
+    ranking: Ranking,
+    context: RatingContext | None = None,
+    *,
+    marks_read: bool = True,
+) -> Step:
+    """All or none. A verdict of None clears a rating, and any other marks the item read."""
+    with transaction(db):
+        event_ids = ratings.record(db, ranking.ratings(verdicts, datetime.now(UTC), context))
+        rated = [item_id for item_id, verdict in verdicts.items() if verdict and marks_read]
+        reading = mark_read(db, rated)
+
+    def take_back(db: Database) -> None:
+        with transaction(db):
+            ratings.undo(db, event_ids, datetime.now(UTC))
+            reading.take_back(db)
+
+    single = _only(verdicts)
+    summary = _RATED[verdicts[single]] if single else f"Changed {len(verdicts):,} of your ratings"
+    return Step(summary, take_back, single, len(verdicts))
+
+
+def mark_read(db: Database, item_ids: Collection[int], read: bool = True) -> Step:
+    with transaction(db):
+        changed = items.set_read(db, items.with_their_groups(db, item_ids), read)
+    how_many = "" if _only(item_ids) else f" {len(changed):,} item{'s' * (len(changed) != 1)}"
+    summary = f"Marked{how_many} {'read' if read else 'unread'}"
+    return Step(
+        summary, lambda db: items.set_read(db, changed, not read), _only(item_ids), len(changed)
+    )
+
+
+def count_unread_on_servers(db: Database, item_ids: Collection[int]) -> int:
+    """How many messages `mark_read` would also mark on a server."""
+    if not any(account.writes_back for account in accounts.listed(db)):
+        return 0
+    return outbox.count_unread_on_servers(db, items.with_their_groups(db, item_ids))
+
+
+def star(db: Database, item_ids: Collection[int], starred: bool = True) -> Step:
+    """One star marks the whole row, so removing it removes every star in the group."""
+    with transaction(db):
+        affected = item_ids if starred else items.with_their_groups(db, item_ids)
+        changed = items.set_starred(db, affected, starred)
+    summary = "Starred" if starred else "Star removed"
+    return Step(
+        summary,
+        lambda db: items.set_starred(db, changed, not starred),
+        _only(item_ids),
+        len(changed),
+    )
+
+
+def toggle_read(db: Database, item_id: int) -> Step:
+    return mark_read(db, [item_id], not items.get(db, item_id).read)
+
+
+def toggle_star(db: Database, item_id: int) -> Step:
+    return star(db, [item_id], not items.get(db, item_id).group_starred)
+
+
+def skip(db: Database, item_id: int) -> Step:
+    """Take a question out of the tray."""
+    tray.skip(db, item_id, datetime.now(UTC))
+    return Step("Skipped", lambda db: tray.unskip(db, item_id), item_id)
+
+
+def show_version(db: Database, item_id: int, number: int) -> Step:
+    """Switch to another stored version of the item's text."""
+    body = versions.body(db, item_id)
+    chosen = body.version(number)
+    versions.show(db, item_id, number, chosen.title, to_text(chosen.markup))
+    return Step(
+        f"Showing {chosen.name.lower()}",
+        lambda db: show_version(db, item_id, body.shown.number),
+        item_id,
+    )
+
+
+def _only(item_ids: Collection[int]) -> int | None:
+    return int(next(iter(item_ids))) if len(item_ids) == 1 else None

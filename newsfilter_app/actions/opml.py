@@ -1,0 +1,92 @@
+"""Bringing feeds in from an OPML file, and writing them out to one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from newsfilter_app.errors import PasswordNeededError as PasswordNeededError
+from newsfilter_app.errors import SourceError
+from newsfilter_app.profile.files import write_whole
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.records.sources import FEEDS
+from newsfilter_app.sources.feeds.addresses import parse_address, without_password
+from newsfilter_app.sources.feeds.limits import MAX_FEED_BYTES
+from newsfilter_app.sources.feeds.opml import Outline, parse_opml, write_opml
+from newsfilter_app.store import accounts, feeds, sources
+from newsfilter_app.store.database import Database, open_store, transaction
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    already_there: int
+    notes: tuple[str, ...]  # what was left out, and why
+
+    @property
+    def summary(self) -> str:
+        return f"Feeds added: {self.added}. Already there: {self.already_there}."
+
+
+def import_opml(profile: Profile, path: Path) -> Imported:
+    """Subscribe to all of the file's feeds without fetching any."""
+    added, already_there, notes = 0, 0, []
+    outlines = _read_opml(path)
+    if any("\ufffd" in outline.title + outline.folder for outline in outlines):
+        notes.append("Some names are garbled: the file is not in the encoding that it names.")
+    with open_store(profile.store_path) as db, transaction(db):
+        for outline in outlines:
+            shown = without_password(outline.address)
+            try:
+                address = parse_address(outline.address)
+            except SourceError:
+                address = None
+            # Other readers keep saved searches and scripts here, under names such as "vfolder".
+            if address is None or (address.scheme_is_guessed and "." not in address.url):
+                notes.append(f"Left out {outline.title or shown}: it has no web address.")
+            elif feeds.find(db, address.url):
+                already_there += 1
+            else:
+                _add_outline(db, replace(outline, address=address.url))
+                added += 1
+                if address.username or address.password:
+                    notes.append(f"Left out the password of {shown}: add that feed again with it.")
+        accounts.make_due(db, FEEDS)
+    return Imported(added, already_there, tuple(notes))
+
+
+def add_feeds(db: Database, outlines: Iterable[Outline]) -> None:
+    """Subscribe to feeds that are known to work, without fetching any."""
+    with transaction(db):
+        for outline in outlines:
+            sources.add(db, FEEDS, outline.address, outline.title, outline.folder)
+
+
+def as_opml(profile: Profile) -> str:
+    with open_store(profile.store_path) as db:
+        listed = sources.listed(db, FEEDS)
+    return write_opml(Outline(source.address, source.title, source.folder) for source in listed)
+
+
+def export_opml(profile: Profile, path: Path) -> None:
+    profile.refuse_inside(path)
+    write_whole(path, as_opml(profile).encode())
+
+
+def _read_opml(path: Path) -> list[Outline]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FEED_BYTES + 1)
+        if len(content) > MAX_FEED_BYTES:
+            raise SourceError(f"It is larger than the limit of {MAX_FEED_BYTES // 2**20} MiB.")
+        return parse_opml(content)
+    except OSError as error:
+        raise SourceError(f"Cannot import {path}: {error.strerror}.") from error
+    except SourceError as error:
+        raise SourceError(f"Cannot import {path}. {error}") from error
+
+
+def _add_outline(db: Database, outline: Outline) -> None:
+    source_id = sources.add(db, FEEDS, outline.address, "", outline.folder)
+    # The file's title may be one that the user chose, so it outranks the publisher's.
+    if "://" not in outline.title:
+        sources.rename(db, source_id, outline.title)

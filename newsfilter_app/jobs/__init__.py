@@ -1,0 +1,1 @@
+"""The one way to run, cancel and restart work in another process."""

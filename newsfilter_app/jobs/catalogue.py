@@ -1,0 +1,36 @@
+"""The functions that run in other processes.
+
+Each is named as text, so that only the process which runs it pays for its imports.
+"""
+
+from enum import StrEnum
+
+
+class Job(StrEnum):
+    SYNC = "newsfilter_app.sync.run:sync"
+    PARSE_FEED = "newsfilter_app.sources.feeds.parse:parse_feed"
+    EXTRACT_ARTICLE = "newsfilter_app.sources.feeds.article:extract_article"
+
+    RANK = "newsfilter_app.ranking.resident:rank"
+    EXPLAIN = "newsfilter_app.ranking.resident:explain"
+    WARM_UP = "newsfilter_app.ranking.resident:warm_up"
+    GATHER_INSIGHTS = "newsfilter_app.ranking.gather_insights:gather"
+
+    SUBSCRIBE = "newsfilter_app.actions.sources:subscribe"
+    UNSUBSCRIBE = "newsfilter_app.actions.sources:unsubscribe"
+    REMOVE_ACCOUNT = "newsfilter_app.actions.sources:remove_account"
+    IMPORT_OPML = "newsfilter_app.actions.opml:import_opml"
+    EXPORT_OPML = "newsfilter_app.actions.opml:export_opml"
+    EXPORT_RATINGS = "newsfilter_app.actions.export:export_ratings"
+    FETCH_FULL_TEXT = "newsfilter_app.actions.full_text:fetch_full_text"
+    SAVE_ATTACHMENT = "newsfilter_app.actions.attachments:save_as"
+    SAVE_ATTACHMENTS = "newsfilter_app.actions.attachments:save_in"
+
+    PREVIEW_FILING = "newsfilter_app.actions.filing:preview"
+    KEEP_MAIL = "newsfilter_app.actions.filing:keep"
+    FILE_MAIL = "newsfilter_app.actions.filing:file_mail"
+    UNFILE_MAIL = "newsfilter_app.actions.filing:unfile"
+    SET_AUTOMATIC_FILING = "newsfilter_app.actions.filing:set_automatic"
+
+    SIMULATE = "newsfilter_app.sim.run:simulate"
+    WRITE_REPORT = "newsfilter_app.sim.report.files:write_report"

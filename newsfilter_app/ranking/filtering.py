@@ -1,0 +1,100 @@
+"""What the filter may hide and file. A wrong "no" costs far more than a wrong "yes".
+
+The user's rules come first. Then comes what protects an item, and last what the models are sure
+of. docs/filtering.md gives the same as a table.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from newsfilter_app.learn.order import Band
+from newsfilter_app.ranking.results import Ranking
+from newsfilter_app.records.items import Authentication, Form
+from newsfilter_app.store.columns import Mask
+from newsfilter_app.store.listing import Catalogue
+
+_MATCH_STEPS_IN_DEVIATIONS = (-1.0, 0.0, 0.4, 1.0)
+_REASONS = {
+    Band.PEOPLE: "From someone you have written to",
+    Band.LETTERS: "A letter to you, which your taste in news does not judge",
+    Band.HIDDEN: "Like several items that you rated down",
+}
+
+
+class FilterResult:
+    """The verdict on each item of a catalogue. An item neither wanted nor hidden is a "maybe"."""
+
+    def __init__(self, catalogue: Catalogue, ranking: Ranking) -> None:
+        self.catalogue = items = catalogue
+        self.ranking = ranking
+        self.scores = ranking.scores_of(items.ids)
+        self.pending: Mask = ~items.read & ~items.disliked  # thumbs down counts as dealt with, too
+        self.person = items.personal & ~items.muted
+        self._is_junk = ranking.look_up(ranking.surely_junk, items.ids, False)
+
+        is_letter, is_forged = (
+            items.form == Form.LETTER,
+            items.authentication == Authentication.FAILED,
+        )
+        is_disliked_news = ranking.look_up(ranking.surely_disliked, items.ids, False)
+        is_disliked_news = is_disliked_news & ~is_letter & ~items.senders.first_mail
+        rejected = (is_disliked_news | _unwanted_mail(items, self._is_junk)) & ~_cherished(items)
+        pinned = items.always_shown | self.person
+        self.hidden: Mask = items.muted | ~pinned & (rejected | items.disliked & ~items.starred)
+
+        # An item that has no score yet gets the benefit of the doubt.
+        is_poor = self.scores <= 0
+        self._unconfirmed = _unconfirmed(items)
+        is_poor &= ~is_letter | ranking.knows_junk & self._unconfirmed
+        self.wanted = pinned | ~(items.muted | rejected | is_poor | is_forged)
+        self.bands = np.select(
+            [self.hidden, self.person, ~self.wanted, is_letter, items.always_shown],
+            [Band.HIDDEN, Band.PEOPLE, Band.MAYBE, Band.LETTERS, Band.ALWAYS_SHOWN],
+            Band.WANTED,
+        ).astype(np.int8)
+
+    @cached_property
+    def fileable(self) -> Mask:
+        return may_be_filed(self.catalogue, self._is_junk)
+
+    def reason(self, item_id: int) -> str:
+        """Why the item is in its band, or "" if its score says it all."""
+        row = int(np.searchsorted(self.catalogue.ids, item_id))
+        if row == len(self.bands) or self.catalogue.disliked[row]:
+            return ""
+        items, band = self.catalogue, Band(self.bands[row])
+        if band is Band.HIDDEN and items.senders.turned_down[row]:
+            return "You gave three thumbs down to this sender or list, and none up"
+        if band is Band.HIDDEN and self._is_junk[row] and self._unconfirmed[row]:
+            return "Its sender is not confirmed, and it is like the mail that you rated down"
+        if band is Band.MAYBE and items.authentication[row] == Authentication.FAILED:
+            return "It may be forged"
+        return _REASONS.get(band, "")
+
+    def match(self, item_id: int) -> int:
+        """How well an item matches, from 1 to 5, where 3 and up is wanted. 0 if it has no score."""
+        [score] = self.ranking.scores_of([item_id])
+        steps = np.multiply(_MATCH_STEPS_IN_DEVIATIONS, self.ranking.spread)
+        return 0 if np.isnan(score) else 1 + int(np.searchsorted(steps, score))
+
+
+def may_be_filed(items: Catalogue, is_junk: Mask) -> Mask:
+    """Taste in news never moves a mail, and nor does a muted word."""
+    by_filter = _unwanted_mail(items, is_junk) & ~items.personal
+    return (by_filter | items.from_muted_sender) & ~_cherished(items) & ~items.under_a_show_rule
+
+
+def _unwanted_mail(items: Catalogue, is_junk: Mask) -> Mask:
+    return items.senders.turned_down | is_junk & _unconfirmed(items) & ~items.senders.spared
+
+
+def _unconfirmed(items: Catalogue) -> Mask:
+    """Mail whose sender the user's server did not vouch for."""
+    unvouched = np.isin(items.authentication, (Authentication.NONE, Authentication.FAILED))
+    return np.asarray(unvouched & (items.form != Form.POST))
+
+
+def _cherished(items: Catalogue) -> Mask:
+    """A star or a thumb up protects the whole story or thread."""
+    return np.isin(items.group_ids, items.group_ids[items.starred | items.liked])

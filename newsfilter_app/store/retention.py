@@ -1,0 +1,38 @@
+"""How old items are. Only the days on which an item's source was fetched count."""
+
+from datetime import datetime
+
+from newsfilter_app.store.database import Database, transaction
+
+_DAY = 86_400  # seconds
+
+
+def note_fetch(db: Database, source_id: int, now: datetime) -> None:
+    with transaction(db):
+        db.execute("INSERT OR IGNORE INTO fetch_days VALUES (?, ?)", [source_id, _day(now)])
+
+
+def expired(db: Database, days: int, now: datetime) -> list[int]:
+    """The items of that age, less what is still listed, or in a story that is rated or starred."""
+    if not days:
+        return []
+    rows = db.execute(
+        f"""WITH cutoffs AS MATERIALIZED (
+            SELECT id AS source_id, (
+                SELECT day FROM fetch_days WHERE source_id = sources.id AND day <= ?
+                ORDER BY day DESC LIMIT 1 OFFSET ?
+            ) AS day FROM sources
+        )
+        SELECT id FROM cutoffs CROSS JOIN items USING (source_id)
+        WHERE day IS NOT NULL AND arrived < day * {_DAY}
+            AND NOT EXISTS (SELECT 1 FROM posts WHERE item_id = items.id AND dropped IS NULL)
+            AND group_id NOT IN (
+                SELECT group_id FROM items WHERE starred OR id IN (SELECT item_id FROM ratings)
+            )""",
+        [_day(now), days - 1],
+    )
+    return [row["id"] for row in rows]
+
+
+def _day(moment: datetime) -> int:
+    return int(moment.timestamp()) // _DAY

@@ -1,0 +1,106 @@
+"""The versions of an item's body: the source's own, the linked page's, and earlier ones."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from newsfilter_app.errors import NewsfilterError
+from newsfilter_app.records.items import Body, Enclosure, Entry, Markup, Version
+from newsfilter_app.store.database import Database, transaction
+from newsfilter_app.store.markup import pack, unpack
+
+_NAMES = {  # by whether it is the full text, and whether it is the newest of its kind
+    (False, True): "The source’s text",
+    (False, False): "An earlier text",
+    (True, True): "The full text",
+    (True, False): "An earlier full text",
+}
+
+
+def body(db: Database, item_id: int) -> Body:
+    rows = db.execute(
+        """SELECT number, is_full_text, versions.title, markup, version, text, enclosures
+        FROM contents JOIN versions USING (item_id) WHERE item_id = ? ORDER BY number""",
+        [item_id],
+    ).fetchall()
+    if not rows:
+        raise NewsfilterError(f"There is no item {item_id}.")
+    newest = {row["is_full_text"]: row["number"] for row in rows}
+    versions = {
+        number: Version(
+            number,
+            bool(is_full_text),
+            title,
+            unpack(markup),
+            _NAMES[is_full_text, number == newest[is_full_text]],
+        )
+        for number, is_full_text, title, markup, *_ in rows
+    }
+    *_, shown, text, enclosures = rows[0]
+    files = tuple(Enclosure(*fields) for fields in json.loads(enclosures))
+    return Body(text, versions[shown], tuple(versions.values()), files)
+
+
+def add_first(db: Database, entries: Iterable[tuple[int, Entry]]) -> None:
+    """Each entry comes with the id of its new item."""
+    db.conn.executemany(
+        "INSERT INTO versions (item_id, title, markup) VALUES (?, ?, ?)",
+        [(item_id, entry.title, pack(entry.markup)) for item_id, entry in entries],
+    )
+
+
+def add(
+    db: Database, item_id: int, title: str, markup: Sequence[Markup], *, is_full_text: bool
+) -> int:
+    """Returns its number. It takes the place of an equal one, so repeats never pile up."""
+    values = {"item": item_id, "title": title, "markup": pack(markup), "full": is_full_text}
+    with transaction(db):
+        [[number]] = db.execute(
+            "SELECT max(number) + 1 FROM versions WHERE item_id = :item", values
+        )
+        values["number"] = number
+        equal = db.execute(
+            """SELECT number FROM versions
+            WHERE (item_id, title, markup, is_full_text) = (:item, :title, :markup, :full)""",
+            values,
+        ).fetchone()
+        if equal:
+            for table, column in (("versions", "number"), ("contents", "version")):
+                db.execute(
+                    f"UPDATE {table} SET {column} = ? WHERE item_id = ? AND {column} = ?",
+                    [number, item_id, equal["number"]],
+                )
+        else:
+            db.execute(
+                """INSERT INTO versions (item_id, number, is_full_text, title, markup)
+                VALUES (:item, :number, :full, :title, :markup)""",
+                values,
+            )
+    return int(number)
+
+
+def keep(db: Database, item_id: int, number: int) -> None:
+    with transaction(db):
+        db.execute(
+            "UPDATE versions SET kept = 1 WHERE item_id = ? AND number = ?", [item_id, number]
+        )
+
+
+def show(db: Database, item_id: int, number: int, title: str, text: str) -> None:
+    """Make a version the one that is read, searched and ranked."""
+    with transaction(db):
+        db.execute(
+            "UPDATE contents SET version = ?, title = ?, text = ? WHERE item_id = ?",
+            [number, title, text, item_id],
+        )
+
+
+def drop_outdated(db: Database, item_id: int) -> None:
+    """Delete those that are not kept, not on show, and not the newest of their kind."""
+    with transaction(db):
+        db.execute(
+            """DELETE FROM versions WHERE item_id = ?1 AND NOT kept AND number NOT IN (
+                SELECT max(number) FROM versions WHERE item_id = ?1 GROUP BY is_full_text
+                UNION SELECT version FROM contents WHERE item_id = ?1
+            )""",
+            [item_id],
+        )

@@ -1,0 +1,113 @@
+"""Turns a query into rows, and counts the rows that are unread."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsfilter_app.learn import order
+from newsfilter_app.learn.order import Band
+from newsfilter_app.ranking.filtering import FilterResult
+from newsfilter_app.store.columns import Ids, Mask
+from newsfilter_app.store.database import Database
+from newsfilter_app.store.listing import matching
+from newsfilter_app.timeline.views import SOURCES, Order, Query
+
+Positions = NDArray[np.intp]  # in the catalogue
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A view's rows, top to bottom."""
+
+    ids: Ids
+    group_ids: Ids
+    published: NDArray[np.int64]
+    divider: int | None = None  # the position of the first maybe
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def followed_by(self, fresh: "Rows", keep: int, *, by_date: bool) -> "Rows":
+        """The first `keep` rows as they are, and a new order below them."""
+        below = ~np.isin(fresh.group_ids, self.group_ids[:keep])
+        if by_date and keep:
+            below &= fresh.published <= self.published[keep - 1]
+        divider = self.divider
+        if divider is None or divider >= keep:
+            has_maybes = fresh.divider is not None and below[fresh.divider :].any()
+            divider = keep + int(below[: fresh.divider].sum()) if has_maybes else None
+        return Rows(
+            np.concatenate([self.ids[:keep], fresh.ids[below]]),
+            np.concatenate([self.group_ids[:keep], fresh.group_ids[below]]),
+            np.concatenate([self.published[:keep], fresh.published[below]]),
+            divider,
+        )
+
+
+def rows_of(db: Database, filtered: FilterResult, query: Query) -> Rows:
+    items, shown = filtered.catalogue, query.view.select(filtered, query)
+    if query.search.strip():
+        shown = shown & np.isin(items.ids, matching(db, query.search))
+    if query.unread_only:
+        shown = shown & filtered.pending
+    chosen = last_of_each_group(filtered, shown) if query.view.grouped else np.flatnonzero(shown)
+    chosen = in_order(filtered, chosen, query.order)
+    maybes = np.flatnonzero(filtered.bands[chosen] == Band.MAYBE)
+    has_divider = query.view.has_divider and query.order is Order.BEST and len(maybes)
+    divider = int(maybes[0]) if has_divider else None
+    return Rows(items.ids[chosen], items.group_ids[chosen], items.published[chosen], divider)
+
+
+def last_of_each_group(filtered: FilterResult, shown: Mask) -> Positions:
+    latest_first = np.flatnonzero(shown)[::-1]
+    _, firsts = np.unique(filtered.catalogue.group_ids[latest_first], return_index=True)
+    return np.sort(latest_first[firsts])
+
+
+def in_order(filtered: FilterResult, chosen: Positions, wanted: Order) -> Positions:
+    items = filtered.catalogue
+    published, scores = items.published[chosen], filtered.scores[chosen]
+    match wanted:
+        case Order.BEST:
+            bands, source_ids = filtered.bands[chosen], items.source_ids[chosen]
+            return chosen[order.best_first(bands, scores, published, source_ids)]
+        case Order.DATE:
+            return chosen[order.newest_first(published)]
+        case Order.SCORE:
+            return chosen[order.by_score(scores, published)]
+        case Order.ASKED:
+            asked = [question.item_id for question in filtered.ranking.tray]
+            return chosen[np.argsort([asked.index(item_id) for item_id in items.ids[chosen]])]
+
+
+def unread_counts(filtered: FilterResult, queries: Mapping[str, Query]) -> dict[str, int]:
+    """How many rows of each are waiting. All the sources are counted from one sorted list."""
+    items = filtered.catalogue
+    waiting = filtered.pending & ~items.muted
+    by_source = np.argsort(items.source_ids[waiting], kind="stable")
+    sources, groups = items.source_ids[waiting][by_source], items.group_ids[waiting][by_source]
+
+    def count(query: Query) -> int:
+        if query.view is SOURCES:
+            starts, ends = (
+                np.searchsorted(sources, query.source_ids, s) for s in ("left", "right")
+            )
+            spans = (groups[start:end] for start, end in zip(starts, ends, strict=True))
+            return _distinct(np.concatenate([groups[:0], *spans]))
+        shown = query.view.select(filtered, replace(query, unread_only=True))
+        if query.order is not Order.ASKED:  # a question waits until it is answered
+            shown = shown & filtered.pending
+        return _distinct((items.group_ids if query.view.grouped else items.ids)[shown])
+
+    return {key: count(query) if query.view.counted else 0 for key, query in queries.items()}
+
+
+def _distinct(values: Ids) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(values)))) + 1 if len(values) else 0
