@@ -108,7 +108,7 @@ def parts(bench):
         "The companions": LearnerOptions(companions=False),
         "The mixed tray": LearnerOptions(mixed_tray=False),
         "The calibrated cut": LearnerOptions(calibrated_cut=False),
-        "Meaning": LearnerOptions(embedding=False),
+        "The embedding": LearnerOptions(embedding=False),
         "Faint dislikes": LearnerOptions(faint_examples=False),
         "Guessed likes": LearnerOptions(guesses=False),
     }.items():

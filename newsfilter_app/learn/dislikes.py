@@ -19,7 +19,7 @@ NEWEST_DISLIKES = 400
 
 _SMALLEST_GROUP, _USUAL_GROUP, _MOST_GROUPS = 3, 8, 24
 _ALIKE = 0.04  # the cosine from which two items have something in common
-_VERY_ALIKE = 0.14
+_CLEARLY_ALIKE, _VERY_ALIKE = 0.08, 0.14
 _SURE = 0.014  # resemblance times the depth of the score; either can make up for the other a little
 _WORST_SHARE = 0.15  # of all items, which is left out of "the usual item"
 _USUAL_WORDS = 0.6  # an item's words must be at least this usual in the dislikes, against all items
@@ -69,7 +69,7 @@ class Dislikes:
 
 def surely_disliked(scores: Floats, resemblance: Floats) -> NDArray[np.bool_]:
     certainty = resemblance.clip(max=_VERY_ALIKE) * -scores
-    return np.asarray((resemblance > _ALIKE) & (certainty > _SURE))
+    return np.asarray((resemblance > _CLEARLY_ALIKE) & (certainty > _SURE))
 
 
 def _groups(directions: Floats) -> Floats:

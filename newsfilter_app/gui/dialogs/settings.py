@@ -1,4 +1,4 @@
-"""The settings dialog, made from the declarations in `config.Settings`."""
+"""The settings dialog, made from the declarations in `Settings`."""
 
 from collections.abc import Callable
 from dataclasses import Field, fields

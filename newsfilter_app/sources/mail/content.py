@@ -11,7 +11,7 @@ from newsfilter_app.records.mail import Attachment
 from newsfilter_app.sources.html import clean_html, html_to_text
 from newsfilter_app.sources.mail.decoding import decode_header, printable, unflow
 from newsfilter_app.sources.mail.mime import Part
-from newsfilter_app.sources.mail.provenance import Link, links_naming_hosts
+from newsfilter_app.sources.mail.provenance import HostPair, links_naming_hosts
 from newsfilter_app.sources.text import decode
 
 MAX_TEXT_BYTES = 2 * 2**20
@@ -32,7 +32,7 @@ class Content:
     texts: list[str] = field(default_factory=list)
     markup: list[Markup] = field(default_factory=list)
     attachments: list[Attachment] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
+    links: list[HostPair] = field(default_factory=list)
     _bytes_left: int = MAX_TEXT_BYTES
     _referenced: set[str] = field(default_factory=set)
 

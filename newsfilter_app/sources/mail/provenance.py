@@ -13,7 +13,7 @@ from newsfilter_app.sources.mail import headers, providers
 from newsfilter_app.sources.mail.authentication import authentication_of, related
 from newsfilter_app.sources.mail.mime import Part
 
-Link = tuple[str, str]  # the host that its text names, and the host that it leads to
+HostPair = tuple[str, str]  # the host that its text names, and the host that it leads to
 
 _BULK_HEADERS = ("list-id", "list-unsubscribe", "list-post", "mailing-list")
 _NO_REPLY = re.compile(r"(do.?not|no).?reply")
@@ -25,7 +25,7 @@ _BARE_HOST = re.compile(
 _FILE_NAME = re.compile(r"\.(?:js|ts|py|rb|rs|go|sh|cs|cc|md|gz|xz|ps|pl|pm|so)$")
 
 
-def provenance_of(message: Part, links: Iterable[Link]) -> Provenance:
+def provenance_of(message: Part, links: Iterable[HostPair]) -> Provenance:
     named, author = headers.first_contact(message, "from").address, headers.author(message, "")
     authentication = authentication_of(message, named)
     precedence = message.raw_header("precedence").lower()
@@ -51,7 +51,7 @@ def provenance_of(message: Part, links: Iterable[Link]) -> Provenance:
     )
 
 
-def links_naming_hosts(clean_html: str) -> list[Link]:
+def links_naming_hosts(clean_html: str) -> list[HostPair]:
     """The links whose text reads as a web address."""
     links = []
     for anchor in LexborHTMLParser(clean_html).css("a[href^=http]") if "<a " in clean_html else ():
