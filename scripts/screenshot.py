@@ -1,59 +1,104 @@
-"""Makes the README's picture from the demo's items: `python -m scripts.screenshot`."""
+"""Makes the manual's pictures of the window: `python -m scripts.screenshot`. It needs Dovecot."""
 
 import os
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from newsfilter_app.gui.app import open_window
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.profile.settings import Settings, save_settings
 from newsfilter_app.sync.accounts import demo
+from tests.support.dovecot import Dovecot, letter
 from tests.support.programs import json_of
 from tests.support.stock import DEMO_TOPICS
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 LIKED_TOPICS = ("space", "cooking")
 RATINGS = 40
+LETTERS = (
+    ("Library <desk@library.example>", "Your book has arrived", "We will hold it until Friday."),
+    ("Lettings <office@flats.example>", "Boiler service", "An engineer will call on Tuesday."),
+    ("Surgery <front@dentist.example>", "Your check-up", "Please confirm Monday at ten."),
+)
 
 
 def rate_the_oldest(folder):
     for item in json_of(folder, "list", "--order", "date")[-RATINGS:]:
         option = "--up" if DEMO_TOPICS[item["title"]] in LIKED_TOPICS else "--down"
         json_of(folder, "rate", option, item["id"])
-        json_of(folder, "mark", "--read", item["id"])
+
+
+def add_mail(folder, user):
+    passed = "mx.example.org; dmarc=pass"
+    for sender, subject, text in LETTERS:
+        user.deliver(letter(subject, text, sender, authentication_results=passed))
+    text = "Our bank details have changed. Please send this month's payment to the new account."
+    sender, elsewhere = "Accounts <accounts@builder.example>", "payments@elsewhere.example"
+    user.deliver(letter("New bank details", text, sender, reply_to=elsewhere))
+    json_of(folder, *user.add_command())
+    json_of(folder, "sync")
 
 
 def pause():
     loop = QEventLoop()
-    QTimer.singleShot(200, loop.quit)
+    QTimer.singleShot(300, loop.quit)
     loop.exec()
 
 
-def photograph(app, profile, theme):
+@contextmanager
+def photograph(app, profile, name, theme="light"):
+    """Opens the window to be arranged, and then saves a picture of it."""
     save_settings(profile, Settings(theme=theme))
+    profile.window_state_path.unlink(missing_ok=True)
     window = open_window(app, profile)
     window.resize(1200, 700)
-    while "For:" not in window.pane.why.text.text() or window.opened.busy:
-        pause()
+    settle(window)
     for row in range(window.sidebar.topLevelItemCount()):
         node = window.sidebar.topLevelItem(row)
         node.setExpanded(node.childCount() > 0)
-    pause()
-    window.grab().save(str(IMAGES / f"window-{theme}.png"))
+    yield window
+    settle(window)
+    window.grab().save(str(IMAGES / f"{name}.png"))
     window.close()
+
+
+def settle(window):
+    pause()
+    while window.opened.busy or window.refresher.busy:
+        pause()
+    pause()
+
+
+def show_the_maybes(window):
+    rows = window.column.list
+    rows.place_cursor(divider := rows.items.rows.divider)
+    rows.scrollTo(rows.items.index(divider), QAbstractItemView.ScrollHint.PositionAtCenter)
+
+
+def show_new_senders(window):
+    window.sidebar.setCurrentItem(window.sidebar.topLevelItem(3))
 
 
 def main():
     os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5")
     app = QApplication([])
-    with tempfile.TemporaryDirectory() as folder:
-        demo.fill(profile := Profile.locate(data_dir=Path(folder)))
+    with tempfile.TemporaryDirectory() as folder, Dovecot() as dovecot:
+        with photograph(app, profile := Profile.locate(data_dir=Path(folder)), "welcome"):
+            pass
+        demo.fill(profile)
         rate_the_oldest(folder)
         for theme in ("light", "dark"):
-            photograph(app, profile, theme)
+            with photograph(app, profile, f"window-{theme}", theme):
+                pass
+        with photograph(app, profile, "maybes") as window:
+            show_the_maybes(window)
+        add_mail(folder, dovecot.new_user())
+        with photograph(app, profile, "new-senders") as window:
+            show_new_senders(window)
 
 
 if __name__ == "__main__":
