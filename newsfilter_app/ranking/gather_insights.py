@@ -6,7 +6,7 @@ from newsfilter_app.errors import StoreRepairedError
 from newsfilter_app.learn.features import Features
 from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.training import inverse_frequencies
-from newsfilter_app.ranking.history import load_history
+from newsfilter_app.ranking.history import HistoryLoader
 from newsfilter_app.ranking.indexing import index_new_items
 from newsfilter_app.ranking.insights import Accuracy, Insights
 from newsfilter_app.ranking.tastes import likes_and_dislikes
@@ -21,7 +21,7 @@ _SAMPLE = 3000  # items that tell how common each word is
 def gather(store: Path) -> Insights:
     with open_store(store) as db:
         changes, ratings = interests.changes(db), rated_items(db)
-        history = load_history(evidence.on(db, evidence.NEWS), changes)
+        history = HistoryLoader().load(evidence.on(db, evidence.NEWS), changes)
         likes, dislikes = _tastes(db, history) if history.examples else ([], [])
         return Insights(
             likes,

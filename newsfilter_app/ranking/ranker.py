@@ -11,7 +11,7 @@ from newsfilter_app.learn.examples import ROUND, Example
 from newsfilter_app.learn.history import Change, RatingHistory
 from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.filtering import FilterResult
-from newsfilter_app.ranking.history import load_history, load_mail_examples
+from newsfilter_app.ranking.history import HistoryLoader, load_mail_examples
 from newsfilter_app.ranking.questions import questions
 from newsfilter_app.ranking.results import Explanation, InterestChange, Ranking
 from newsfilter_app.store import evidence, interests
@@ -29,6 +29,7 @@ class Ranker:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._loaded: object = None
+        self._loader = HistoryLoader()
         self._history = RatingHistory()
         self._on_mail: list[Example] = []
 
@@ -75,7 +76,7 @@ class Ranker:
         changes = interests.changes(self._db)
         state = evidence.fingerprint(self._db), changes
         if is_new := state != self._loaded:
-            self._history = load_history(evidence.on(self._db, evidence.NEWS), changes)
+            self._history = self._loader.load(evidence.on(self._db, evidence.NEWS), changes)
             self._on_mail = load_mail_examples(evidence.on(self._db, evidence.MAIL), changes)
         if self._history.examples or self._on_mail:
             self._scorer.update(self._history, self._on_mail)

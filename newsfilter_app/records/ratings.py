@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Verdict(StrEnum):
@@ -44,8 +45,7 @@ class EvidenceKind(StrEnum):
     MOVE = "move"  # of a mail, into or out of the filing folder
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     """One event that the filter can learn from."""
 
     id: int

@@ -17,7 +17,8 @@ def on(db: Database, forms: Collection[Form]) -> list[Evidence]:
         FROM standing_ratings AS rating CROSS JOIN items ON items.id = item_id
         WHERE form {AMONG_IDS} ORDER BY rating.id""",
         [as_json(forms)],
-    )
+    ).fetchall()
+    all_votes = json.loads(f"[{','.join(row[-1] for row in rows)}]")  # at once is much quicker
     return [
         Evidence(
             id_,
@@ -25,9 +26,9 @@ def on(db: Database, forms: Collection[Form]) -> list[Evidence]:
             EvidenceKind.MOVE if context == RatingContext.MOVED else EvidenceKind.THUMB,
             verdict == "up",
             seconds,
-            tuple(json.loads(votes)),
+            tuple(votes),
         )
-        for id_, item_id, context, verdict, seconds, votes in rows
+        for (id_, item_id, context, verdict, seconds, _), votes in zip(rows, all_votes, strict=True)
     ]
 
 
