@@ -269,3 +269,14 @@ def test_every_key_is_listed_and_every_control_has_a_name(village):
     shown = {label.text() for label in app.dialog().findChildren(QLabel)}
     assert {*"jkudomst/re", "Ctrl+Z"} <= shown
     assert QApplication.activeModalWidget().height() < 700
+
+
+def test_ratings_given_while_the_window_was_closed_decide_its_first_row(app, launch, cli):
+    first = app.current
+    app.close()
+    others = [item["id"] for item in cli("list", "--json").json if item["id"] != first.id]
+    cli("mark", "--unread", first.id)
+    cli("rate", "--up", *others[:3])
+    best = cli("list", "--view", "for-you", "--json").json[0]["id"]
+    assert best != first.id
+    assert launch().rows()[0].item.id == best

@@ -21,9 +21,8 @@ class Scores(QObject):
         super().__init__(parent)
         self._profile = profile
         self._worker = Worker(self)
-        cached = cache.load(profile.ranking_cache_path) if has_ratings else Ranking()
-        self.ranking = cached or Ranking()
-        self.is_usable = cached is not None
+        self.ranking = (has_ratings and cache.load(profile.ranking_cache_path)) or Ranking()
+        self.is_usable = self.ranking.has_model or not has_ratings
         self.is_fresh = False
         # Of each kind of request only the latest matters, so none pile up behind a slow one.
         self._to_rank: Settings | None = None
