@@ -6,26 +6,19 @@ NEWSFILTER_CORPORA names the folder with the archives, and with `people/sib200.j
 import argparse
 from statistics import fmean
 
-import numpy as np
 from joblib import Parallel, delayed
 from tabulate import tabulate
 
-from benchmarks.hiding_readers import everyday_reader, reader_of_languages, reader_of_mail
+from benchmarks.hiding_readers import reader_of_languages, reader_of_mail, reader_who_dislikes
 
-FIVE = {"sci.space", "rec.sport.hockey", "sci.crypt", "rec.motorcycles", "comp.graphics"}
-OTHER_FIVE = {"sci.med", "rec.autos", "misc.forsale", "comp.windows.x", "talk.politics.mideast"}
+INTERESTS = {"sci.med", "rec.autos", "misc.forsale", "comp.windows.x", "talk.politics.mideast"}
 FIRST_SEED = 200  # the limits were chosen on lower seeds
 
 
 def news(means):
-    yield "Reader", "Liked items hidden", "Others hidden", "The disliked subject hidden"
-    yield "Five interests", *means(everyday_reader, FIVE)
-    yield "Five other interests", *means(everyday_reader, OTHER_FIVE)
+    yield "Disliked subject", "Liked items hidden", "Others hidden", "The disliked subject hidden"
     for subject in ("rec.sport.baseball", "soc.religion.christian", "talk.politics.guns"):
-        yield (
-            f"Five other interests, and dislikes {subject}",
-            *means(everyday_reader, OTHER_FIVE, subject),
-        )
+        yield subject, *means(reader_who_dislikes, INTERESTS, subject)
 
 
 def languages(means):
@@ -55,7 +48,7 @@ def main():
     def means(reader, *conditions):
         runs = parallel(delayed(reader)(seed, *conditions) for seed in seeds)
         shares = map(fmean, zip(*runs, strict=True))
-        return ["" if np.isnan(share) else f"{share:.1%}" for share in shares]
+        return [f"{share:.1%}" for share in shares]
 
     for name in args.tables or TABLES:
         header, *rows = TABLES[name](means)

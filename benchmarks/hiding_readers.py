@@ -4,7 +4,6 @@ import gzip
 import json
 import os
 import random
-import re
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -15,12 +14,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.learning_streams import corpus_named
+from benchmarks.corpora import corpus_named
 from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.ranker import Ranker
 from newsfilter_app.records.items import Entry, Form
 from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.records.sources import DEMO
+from newsfilter_app.sim.protocols.daily import first_of_each_thread
 from newsfilter_app.store import ratings, sources
 from newsfilter_app.store.database import open_store
 from newsfilter_app.sync.ingest import Ingest
@@ -61,14 +61,14 @@ def new_reader():
 
 @cache
 def one_post_per_thread():
-    posts = reversed(corpus_named("newsgroups").documents)
-    return list({re.sub(r"^(re: *)+", "", p.entry.title.lower()): p for p in posts}.values())
+    corpus = corpus_named("newsgroups")
+    return [corpus.documents[n] for n in first_of_each_thread(corpus, range(len(corpus.documents)))]
 
 
-def everyday_reader(seed, interests, disliked=None):
-    """Rates 4 of the day's top 20, of 150. Gives the shares hidden on days 8 to 14.
+def reader_who_dislikes(seed, interests, disliked):
+    """The simulator's everyday reader, who also rates down one post a day of one subject.
 
-    With `disliked`, the reader also rates down one post a day of that subject.
+    Gives the shares hidden on days 8 to 14.
     """
     chance, hidden, topics = random.Random(seed), [], []
     posts = chance.sample(one_post_per_thread(), 14 * 150)
@@ -88,7 +88,7 @@ def everyday_reader(seed, interests, disliked=None):
     hidden, liked = np.array(hidden), np.isin(topics, list(interests))
     is_disliked = np.array(topics) == disliked
     shares = [hidden[liked].mean(), hidden[~liked & ~is_disliked].mean()]
-    return [*shares, hidden[is_disliked].mean() if disliked else np.nan]
+    return [*shares, hidden[is_disliked].mean()]
 
 
 def reader_of_languages(seed):

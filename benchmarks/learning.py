@@ -16,7 +16,6 @@ from benchmarks.learning_start import BROAD, NARROW, first_ratings
 from benchmarks.learning_streams import SEVEN, Setup, phases
 from newsfilter_app.learn.options import LearnerOptions
 
-UNCERTAIN, ALL = Setup("uncertain"), Setup("all", labels=100)
 PAIRS = {"Tuned on": streams.TUNED_ON, "Kept aside": streams.KEPT_ASIDE}
 NO_RULE = LearnerOptions(round_cuts=False, confirmation=False)
 NOTICE_WITHIN = 5  # rounds, of which the batch that the change falls in is the first
@@ -38,41 +37,21 @@ class Bench:
         return [self._results[job] for job in wanted]
 
     def means(self, setup, scenarios):
-        """Class accuracy, R-precision and labels."""
+        """Class accuracy and R-precision."""
         results = self.results(setup, product(scenarios, self.seeds))
-        measures = ((r.class_accuracy, r.r_precision, r.labels) for r in results)
+        measures = ((r.class_accuracy, r.r_precision) for r in results)
         return tuple(map(fmean, zip(*measures, strict=True)))
 
 
-def methods(bench):
-    yield "Method", "Labels per 100", "Class accuracy", "R-precision"
-    for name, setup in {
-        "`uncertain`": UNCERTAIN,
-        "`all`": ALL,
-        "`app`": Setup(),
-        "`app`, 5 labels": Setup(labels=5),
-        "`app-thrifty`": Setup("app-thrifty"),
-        "`uncertain`, 5% of answers wrong": replace(UNCERTAIN, wrong_share=0.05),
-        "`app`, 5% of answers wrong": Setup(wrong_share=0.05),
-        "`app-casual`": Setup("app-casual"),
-        "`app-thumbs-up`": Setup("app-thumbs-up"),
-    }.items():
-        class_accuracy, r_precision, labels = bench.means(setup, SEVEN)
-        yield name, f"{labels:.1f}", class_accuracy, r_precision
-
-
-def scenarios(bench):
-    yield "Class accuracy / R-precision", "`uncertain`", "`all`", "`app`"
-    groups = {f"`{scenario.name}`": [scenario] for scenario in SEVEN}
-    groups["Five shifts kept aside"] = [phases(*pair) for pair in streams.KEPT_ASIDE]
-    for name, group in groups.items():
-        means = (bench.means(setup, group) for setup in (UNCERTAIN, ALL, Setup()))
-        yield name, *("{:.3f} / {:.3f}".format(*each) for each in means)
-
-
 def notices(bench):
-    yield "Topics", "No change: notices", "In 200 rounds", "Sudden change: one notice, in time"
-    for name, pairs in PAIRS.items():
+    yield (
+        "Topics",
+        "Wrong answers",
+        "No change: notices",
+        "In 200 rounds",
+        "Sudden change: one notice, in time",
+    )
+    for (name, pairs), wrong_share in product(PAIRS.items(), (0, 0.05, 0.1)):
         steady, sudden = [], []
         for (corpus, *interests), seed in product(pairs, bench.seeds):
             old, new = interests[:: -1 if seed % 2 else 1]
@@ -80,13 +59,20 @@ def notices(bench):
             sudden.append((phases(corpus, old, new, first_change=(0.5, 0.3, 0.7)[seed % 3]), seed))
         if pairs is streams.TUNED_ON:
             steady += product(SEVEN[-1:], bench.seeds)
-        steady, sudden = bench.results(Setup(), steady), bench.results(Setup(), sudden)
+        setup = Setup(wrong_share=wrong_share)
+        steady, sudden = bench.results(setup, steady), bench.results(setup, sudden)
         false, rounds = sum(len(r.notices) for r in steady), sum(r.rounds for r in steady)
         right = sum(
             len(r.notices) == 1 and 0 <= r.notices[0] - r.changes[0] < NOTICE_WITHIN for r in sudden
         )
         rate = f"{200 * false / rounds:.2f}"
-        yield name, f"{false} in {rounds:,} rounds", rate, f"{right} of {len(sudden)} runs"
+        yield (
+            name,
+            f"{wrong_share:.0%}",
+            f"{false} in {rounds:,} rounds",
+            rate,
+            f"{right} of {len(sudden)} runs",
+        )
 
 
 def start(bench):
@@ -94,8 +80,8 @@ def start(bench):
     yield "Up + down", *(f"{ups} + {downs}" for ups, downs in counts)
     for name, case in {"Reuters": NARROW, "Newsgroups": BROAD}.items():
         curve = [first_ratings(case, *count, bench.seeds) for count in counts]
-        yield f"{name}: R-precision", *(point.r_precision for point in curve)
-        yield f"{name}: class accuracy", *(point.class_accuracy for point in curve)
+        yield f"{name}: R-precision", *(point["r_precision"] for point in curve)
+        yield f"{name}: class accuracy", *(point["class_accuracy"] for point in curve)
 
 
 def parts(bench):
@@ -115,8 +101,8 @@ def parts(bench):
         starts = (first_ratings(case, 10, 10, bench.seeds, options) for case in (NARROW, BROAD))
         yield (
             name,
-            *bench.means(Setup(options=options), SEVEN)[:2],
-            *(each.r_precision for each in starts),
+            *bench.means(Setup(options=options), SEVEN),
+            *(each["r_precision"] for each in starts),
         )
 
 
@@ -129,7 +115,7 @@ def windows(bench):
         yield f"{size} ratings" if size else "By the rule", *both, fmean(both)
 
 
-TABLES = {f.__name__: f for f in (methods, scenarios, notices, start, parts, windows)}
+TABLES = {f.__name__: f for f in (notices, start, parts, windows)}
 
 
 def main():

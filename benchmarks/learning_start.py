@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.learning_streams import corpus_named
+from benchmarks.corpora import corpus_named
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.examples import SCORE, Example
 from newsfilter_app.learn.features import Extractor, Text

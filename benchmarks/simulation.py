@@ -21,20 +21,10 @@ from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
-from newsfilter_app.sim.names import MEMORIES, METHODS
-from newsfilter_app.sim.scenarios import load_scenario
-
-SCENARIOS_2010 = (
-    *("reuters-shift", "reuters-drift", "newsgroups-shift", "newsgroups-drift", "spam"),
-    *("reuters-return", "newsgroups-return"),
-)
-# Archives or folders
-FILE_NAMES = {
-    "trec": "reuters21578*",
-    "reuters": "reuters21578*",
-    "newsgroups": "20news-19997*",
-    "spamassassin": "spamassassin*",
-}
+from benchmarks.corpora import SCENARIOS_2010, path_of
+from newsfilter_app.sim.names import MEMORIES
+from newsfilter_app.sim.protocols.catalogue import LINDSTROM
+from newsfilter_app.sim.scenario_files import load_scenario
 
 
 class Measured(NamedTuple):
@@ -53,11 +43,7 @@ def simulate(scenario: str, *options: str) -> Measured:
 
 
 def archive_of(scenario: str) -> str:
-    folder = os.environ.get("NEWSFILTER_CORPORA")
-    pattern = FILE_NAMES[load_scenario(scenario).corpus]
-    if not (found := folder and sorted(Path(folder).glob(pattern))):
-        sys.exit(f"Set NEWSFILTER_CORPORA to a folder that holds {pattern}")
-    return str(found[0])
+    return str(path_of(load_scenario(scenario).corpus))
 
 
 def run_module(*command: str) -> Measured:
@@ -105,6 +91,7 @@ def paper_2010(options: list[str], methods: list[str]) -> None:
 def speed() -> None:
     """`random`, with its ten trials, and `app` are the slowest methods."""
     commands = [
+        "everyday --method app --trials 1",
         "trec-a",
         "reuters-shift --method uncertain",
         *(
@@ -114,6 +101,11 @@ def speed() -> None:
         ),
     ]
     measured = {f"`simulate {command}`": simulate(*command.split()) for command in commands}
+    with TemporaryDirectory() as data:
+        command = ("newsfilter_app", "--data-dir", data, "simulate", *commands[0].split(), "--json")
+        for _ in range(2):
+            again = run_module(*command, "--corpus", archive_of("everyday"))
+        measured[f"`simulate {commands[0]}`, features cached"] = again
     measured["Plain scikit-learn: `reuters-shift`, `uncertain`"] = run_module(
         "benchmarks.simulation_peer", "reuters-shift", archive_of("reuters-shift")
     )
@@ -125,7 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("job", choices=("1998", "2010", "speed"))
     parser.add_argument("--out", metavar="DIR", help="keep the tables, plots and reports here")
-    parser.add_argument("--method", action="append", choices=METHODS, help="2010; default all")
+    parser.add_argument("--method", action="append", choices=LINDSTROM.all_methods, help="2010")
     parser.add_argument("--labels", default="15", metavar="N", help="2010; default 15")
     parser.add_argument("--download", action="store_true", help="fetch the corpora, once")
     args = parser.parse_args()
@@ -133,7 +125,7 @@ def main() -> None:
     if args.job == "1998":
         paper_1998(options)
     elif args.job == "2010":
-        paper_2010([*options, "--labels", args.labels], args.method or list(METHODS))
+        paper_2010([*options, "--labels", args.labels], args.method or list(LINDSTROM.methods))
     else:
         speed()
 

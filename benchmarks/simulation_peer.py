@@ -19,8 +19,8 @@ from sklearn.svm import LinearSVC
 
 from newsfilter_app.sim.corpora.corpus import Corpus, read_documents
 from newsfilter_app.sim.metrics import measure
-from newsfilter_app.sim.scenarios import load_scenario
-from newsfilter_app.sim.streams import build_stream
+from newsfilter_app.sim.protocols.streams import build_stream
+from newsfilter_app.sim.scenario_files import load_scenario
 
 
 def class_accuracy(name: str, archive: Path) -> float:
@@ -35,7 +35,7 @@ def class_accuracy(name: str, archive: Path) -> float:
         asked = range(len(texts))
         if liked:
             scores = model.decision_function(texts)
-            accuracies.append(measure(labels, scores).class_accuracy)
+            accuracies.append(measure(labels, scores)["class_accuracy"])
             asked = sorted(np.argsort(abs(scores))[: scenario.labels])
         for row in asked:
             windows[int(labels[row])].append(texts[row])

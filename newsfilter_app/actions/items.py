@@ -20,10 +20,11 @@ def rate(
     context: RatingContext | None = None,
     *,
     marks_read: bool = True,
+    now: datetime | None = None,
 ) -> Step:
     """All or none. A verdict of None clears a rating, and any other marks the item read."""
     with transaction(db):
-        event_ids = ratings.record(db, ranking.ratings(verdicts, datetime.now(UTC), context))
+        event_ids = ratings.record(db, ranking.ratings(verdicts, now or datetime.now(UTC), context))
         rated = [item_id for item_id, verdict in verdicts.items() if verdict and marks_read]
         reading = mark_read(db, rated)
 

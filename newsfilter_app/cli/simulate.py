@@ -4,7 +4,7 @@ import argparse
 import re
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,26 +20,47 @@ from newsfilter_app.cli.command import (
 )
 from newsfilter_app.learn.window_rule import Spread, WindowRule
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.sim.experiment import Experiment, Progress, Results
-from newsfilter_app.sim.names import LEARNERS, MAX_TRIALS, MEMORIES, METHODS, READERS, SPREADS
+from newsfilter_app.sim.experiment import Experiment
+from newsfilter_app.sim.names import (
+    LEARNERS,
+    MAX_TRIALS,
+    MEMORIES,
+    METHODS,
+    PARTS,
+    SPREADS,
+    is_own_method,
+)
+from newsfilter_app.sim.protocols.catalogue import KLINKENBERG, LINDSTROM
 from newsfilter_app.sim.report.figures import as_json
-from newsfilter_app.sim.report.tables import heading, notes, tables
+from newsfilter_app.sim.report.notes import heading, notes
+from newsfilter_app.sim.report.tables import tables
+from newsfilter_app.sim.results import Progress, Results
 from newsfilter_app.sim.run import simulate
-from newsfilter_app.sim.scenarios import Scenario, bundled_names, load_scenario
+from newsfilter_app.sim.scenario_files import bundled_names, load_scenario
+from newsfilter_app.sim.scenarios import Scenario
 
 _RULE_OPTIONS = ("alpha", "beta", "gamma", "error")
-_OPTIONS_1998 = ("learner", "memory", "qrels", "sweep", *_RULE_OPTIONS)
-_OPTIONS_2010 = ("method", "labels", "wrong", "first", "batch_size")
+_PROTOCOLS_OPTIONS = sorted({*KLINKENBERG.options, *LINDSTROM.options})
 
 
 def declare_simulate(parser: argparse.ArgumentParser) -> None:
     add = run_with(parser, _simulate).add_argument
     add("scenario", metavar="SCENARIO", help=f"{', '.join(bundled_names())}, or a .toml file")
-    add("--corpus", type=Path, metavar="PATH", help="an archive, a folder, or the stream's file")
+    add("--corpus", type=Path, metavar="PATH", help="an archive, a folder, or a file of your own")
     add("--download", action="store_true", help="fetch the corpus from its publisher, once")
+    methods = f"{', '.join(METHODS)}, or your own module:Class; repeats"
+    add("--method", action="append", metavar="NAME", help=methods)
+    add("--part", choices=PARTS, help="what settings are chosen on, or what is kept aside from it")
+    add("--case", action="append", metavar="NAME", help="of one-changes; repeats; default all")
     add("--seed", type=whole_number, default=0, metavar="N", help="default 0")
-    add("--trials", type=_count, metavar="N", help="default 4 for trec-*, 10 for random, else 1")
+    add("--trials", type=_count, metavar="N", help="repeats, each on a stream drawn anew")
     add("--out", type=Path, metavar="DIR", help="write plots, CSV and an HTML report here")
+
+    add = parser.add_argument_group("the reader; the defaults are the scenario's").add_argument
+    add("--labels", type=whole_number, metavar="N", help="questions answered in a batch or a day")
+    add("--wrong", type=_share, metavar="SHARE", help="the share of wrong answers, such as 0.05")
+    add("--first", type=_count, metavar="N", help="documents of each class to start with")
+    add("--batch-size", type=_count, metavar="N", help="documents in a batch or a day")
 
     add = parser.add_argument_group("trec-* (Klinkenberg and Renz 1998)").add_argument
     for option, names in (("--learner", LEARNERS), ("--memory", MEMORIES)):
@@ -50,14 +71,6 @@ def declare_simulate(parser: argparse.ArgumentParser) -> None:
     add("--gamma", type=_share, metavar="X", help="the share that a drift removes; 0.5")
     add("--error", choices=SPREADS, help="s/sqrt(M), the default, or s itself")
     add("--sweep", action="store_const", const=True, help="try the paper's 27 settings, both ways")
-
-    add = parser.add_argument_group("the rest (Lindstrom, Delany and Mac Namee 2010)").add_argument
-    methods = f"{_repeats(METHODS)}. On request also {', '.join(READERS)}"
-    add("--method", action="append", choices=METHODS | READERS, metavar="NAME", help=methods)
-    add("--labels", type=whole_number, metavar="N", help="labels asked for in a batch; 15")
-    add("--wrong", type=_share, metavar="SHARE", help="the share of wrong answers, such as 0.05")
-    add("--first", type=_count, metavar="N", help="documents of each class to start with; 150")
-    add("--batch-size", type=_count, metavar="N", help="documents in a batch; 100")
 
 
 def _simulate(profile: Profile, args: argparse.Namespace) -> None:
@@ -74,7 +87,6 @@ def _simulate(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _experiment(args: argparse.Namespace) -> Experiment:
-
     if args.scenario not in bundled_names() and not args.scenario.lower().endswith(".toml"):
         raise UsageError(
             f"there is no scenario called {args.scenario!r}; "
@@ -83,16 +95,17 @@ def _experiment(args: argparse.Namespace) -> Experiment:
     scenario = load_scenario(args.scenario)
     _check_options(args, scenario)
     spread = args.error and Spread(args.error)
+    sizes = _given(first_per_class=args.first, batch_size=args.batch_size, labels=args.labels)
     return Experiment(
-        replace(scenario, **_given(first_per_class=args.first, batch_size=args.batch_size)),
+        replace(scenario, **sizes, **_given(wrong=args.wrong)),
         corpus=args.corpus,
         qrels=args.qrels,
         download=args.download,
         seed=args.seed,
         trials=args.trials,
         methods=tuple(args.method or ()),
-        labels=args.labels,
-        wrong_share=args.wrong or 0.0,
+        part=args.part or "",
+        cases=tuple(args.case or ()),
         learners=tuple(args.learner or ()),
         memories=tuple(args.memory or ()),
         rule=WindowRule(
@@ -105,24 +118,34 @@ def _experiment(args: argparse.Namespace) -> Experiment:
 def _check_options(args: argparse.Namespace, scenario: Scenario) -> None:
     """An option that would be ignored is a mistake."""
 
-    def refuse(options: tuple[str, ...], what: str) -> None:
+    def refuse(options: Iterable[str], what: str) -> None:
         for option in options:
             if getattr(args, option) is not None:
                 raise UsageError(f"--{option.replace('_', '-')} does not apply to {what}")
 
-    refuse(_OPTIONS_2010 if scenario.is_1998 else _OPTIONS_1998, scenario.name)
+    protocol = scenario.protocol
+    refuse((each for each in _PROTOCOLS_OPTIONS if each not in protocol.options), scenario.name)
+    methods = [name for name in args.method or () if not is_own_method(name)]
+    _check_names("--method", methods, protocol.all_methods, scenario)
+    _check_names("--case", args.case or (), [case.name for case in scenario.cases], scenario)
     if scenario.corpus in ("demo", "history"):
         refuse(("corpus",), scenario.name)
-    if scenario.corpus == "history":
-        refuse(("first", "batch_size"), "history, whose sizes follow the number of ratings")
     if args.sweep:
-        refuse(("memory", *_RULE_OPTIONS), "a sweep")
+        refuse(("memory", "method", *_RULE_OPTIONS), "a sweep")
     if (args.trials or 0) > MAX_TRIALS:
         raise UsageError(f"--trials may be {MAX_TRIALS} at most")
 
 
-def _lines(results: Results) -> Iterator[str]:
+def _check_names(
+    option: str, names: Iterable[str], known: Sequence[str], scenario: Scenario
+) -> None:
+    for name in names:
+        if name not in known:
+            choices = f"; choose {', '.join(known)}" if known else ""
+            raise UsageError(f"{option} {name} does not apply to {scenario.name}{choices}")
 
+
+def _lines(results: Results) -> Iterator[str]:
     yield heading(results.experiment)
     yield results.experiment.scenario.summary
     for table in tables(results):

@@ -1,15 +1,11 @@
-"""What to simulate, and what came of it. Imports no learner, so the window may use it."""
+"""What to simulate. Imports no learner, so the window may use it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import product
-from math import isnan, nan
 from pathlib import Path
-from statistics import fmean, stdev
 
 from newsfilter_app.learn.window_rule import Spread, WindowRule
-from newsfilter_app.sim.metrics import Measures, Outcome, mean_measures
-from newsfilter_app.sim.names import LEARNERS, MEMORIES, METHODS, SPREADS
+from newsfilter_app.sim.names import LEARNERS, MAX_TRIALS, MEMORIES, SPREADS
 from newsfilter_app.sim.scenarios import Scenario
 
 SWEEP_LEARNERS = ("prtfidf", "c45")
@@ -23,17 +19,21 @@ _SWEEP_RULES = tuple(
 
 @dataclass(frozen=True)
 class Setup:
-    """A method of the 2010 protocol, or a learner and memory of the 1998 one."""
+    """A method, or a learner and a memory of the 1998 paper."""
 
     method: str = ""
     learner: str = ""
     memory: str = ""
     rule: WindowRule = field(default_factory=WindowRule)
 
+    @property
+    def name(self) -> str:
+        return self.method or f"{self.learner}, {self.memory}"
+
 
 @dataclass(frozen=True)
 class Experiment:
-    """Whatever is left empty gets the paper's default."""
+    """Whatever is left empty gets the default of the scenario or its protocol."""
 
     scenario: Scenario
     corpus: Path | None = None
@@ -42,8 +42,8 @@ class Experiment:
     seed: int = 0
     trials: int | None = None
     methods: tuple[str, ...] = ()
-    labels: int | None = None
-    wrong_share: float = 0.0
+    part: str = ""  # one of `names.PARTS`
+    cases: tuple[str, ...] = ()
     learners: tuple[str, ...] = ()
     memories: tuple[str, ...] = ()
     rule: WindowRule = field(default_factory=WindowRule)
@@ -53,74 +53,29 @@ class Experiment:
     def stand_in(self) -> bool:
         return self.scenario.is_1998 and self.qrels is None
 
-    @property
-    def budget(self) -> int:
-        """The labels that a method of the 2010 protocol may ask for in a batch."""
-        return self.scenario.labels if self.labels is None else self.labels
+    def variants(self) -> dict[str, Scenario]:
+        """The scenario of each chosen case, with the topics of the chosen part."""
+        return {
+            case: scenario.kept_aside() if self.part == "kept-aside" else scenario
+            for case, scenario in self.scenario.variants().items()
+            if not self.cases or case in self.cases
+        }
 
     def setups(self) -> list[Setup]:
-        if not self.scenario.is_1998:
-            wanted = [Setup(method) for method in self.methods or METHODS]
-        elif self.sweep:
+        wanted = []
+        if self.sweep:
             rules = product(self.learners or SWEEP_LEARNERS, _SWEEP_RULES)
             wanted = [Setup("", learner, "adaptive", rule) for learner, rule in rules]
-        else:
+        elif self.scenario.is_1998 and (self.learners or self.memories or not self.methods):
             memories = product(self.learners or LEARNERS, self.memories or MEMORIES)
             wanted = [Setup("", learner, memory, self.rule) for learner, memory in memories]
+        wanted += map(Setup, self.methods or self.scenario.protocol.methods)
         return list(dict.fromkeys(wanted))
 
     def trials_of(self, setup: Setup) -> int:
-        return self.trials or (4 if setup.learner else 10 if setup.method == "random" else 1)
+        protocol = self.scenario.protocol
+        is_a_lottery = setup.method == "random" and protocol.is_a_papers
+        return self.trials or (10 if is_a_lottery else protocol.trials)
 
-
-@dataclass(frozen=True)
-class Run:
-    setup: Setup
-    trials: tuple[tuple[Outcome, ...], ...]  # each trial's batches, from batch 1
-
-    @cached_property
-    def _trial_means(self) -> list[Measures]:
-        return [mean_measures(batch.measures for batch in trial) for trial in self.trials]
-
-    @property
-    def measures(self) -> Measures:
-        return mean_measures(self._trial_means)
-
-    @property
-    def spread(self) -> Measures:
-        """The standard deviation over trials; NaN for one trial."""
-        columns = (
-            [v for v in each if not isnan(v)] for each in zip(*self._trial_means, strict=True)
-        )
-        return Measures(*(stdev(values) if len(values) > 1 else nan for values in columns))
-
-    @property
-    def labels_used(self) -> float:
-        """In one trial, without the first training set."""
-        return fmean(sum(batch.labels_used for batch in trial) for trial in self.trials)
-
-    @cached_property
-    def batches(self) -> list[Outcome]:
-        """Each batch's mean over the trials."""
-        return [
-            Outcome(mean_measures(measures), fmean(windows), fmean(labels))
-            for measures, windows, labels in (
-                zip(*same_batch, strict=True) for same_batch in zip(*self.trials, strict=True)
-            )
-        ]
-
-
-@dataclass(frozen=True)
-class Results:
-    experiment: Experiment
-    documents: int  # in one trial's stream
-    changes: tuple[tuple[int, int], ...]  # the first and last batch of each
-    runs: tuple[Run, ...]
-
-
-@dataclass(frozen=True)
-class Progress:
-    activity: str
-    done: int = 0
-    total: int = 0  # 0 if unknown
-    results: Results | None = None  # so far
+    def seed_of(self, trial: int) -> int:
+        return self.seed * MAX_TRIALS + trial

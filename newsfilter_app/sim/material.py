@@ -1,56 +1,101 @@
 """Finds the documents that an experiment runs on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.catalogue import PublicCorpus
-from newsfilter_app.sim.corpora.corpus import Corpus, load_corpus
+from newsfilter_app.sim.corpora.corpus import Corpus, cache_stem, load_corpus
 from newsfilter_app.sim.corpora.demo import read_demo
 from newsfilter_app.sim.corpora.documents import CorpusError, Document, WrongCorpusError
 from newsfilter_app.sim.corpora.download import download
 from newsfilter_app.sim.corpora.own_file import read_own_file
+from newsfilter_app.sim.corpora.people import read_libraries, read_reviews
+from newsfilter_app.sim.corpora.ratings import read_ratings
 from newsfilter_app.sim.corpora.tipster import read_tipster
-from newsfilter_app.sim.experiment import Experiment, Progress
-from newsfilter_app.sim.history import rated_entries
+from newsfilter_app.sim.experiment import Experiment
+from newsfilter_app.sim.methods.catalogue import needs_features
+from newsfilter_app.sim.names import OWN_FILES, PARTS
+from newsfilter_app.sim.protocols.episode import Material
+from newsfilter_app.sim.protocols.trec import draw_collection, share_out, stand_in
+from newsfilter_app.sim.results import Progress, TopicCount
 from newsfilter_app.sim.scenarios import Scenario
-from newsfilter_app.sim.trec import draw_collection, stand_in
-
-MIN_RATINGS_OF_EACH_KIND = 10
 
 
 def gather(
     experiment: Experiment, profile: Profile, report: Callable[[Progress], None]
-) -> tuple[Experiment, Corpus]:
-    """The corpus, and the experiment with any sizes that depend on it."""
+) -> Material:
     scenario = experiment.scenario
-    known = None if experiment.qrels else scenario.public_corpus
-    if known:
-        path = experiment.corpus or _downloaded(known, experiment.download, profile, report)
-        report(Progress(f"Reading {known.title}"))
-        corpus = _public(known, path, experiment, profile)
-    elif experiment.qrels:
-        path = _given(experiment, "the TIPSTER files that the qrels judge")
-        report(Progress("Reading TIPSTER"))
-        topics = [category.topic for category in scenario.categories]
-        corpus = Corpus.of(read_tipster(path, experiment.qrels, topics))
-    elif scenario.corpus == "stream":
-        path = _given(experiment, "a JSON Lines or CSV file with title, text and relevant")
-        corpus = _labelled(read_own_file(path))
-    elif scenario.corpus == "history":
-        rated = rated_entries(profile)
-        scenario = _scaled_to_history(scenario, [liked for _, liked in rated])
-        corpus = _labelled(rated)
-    else:
-        corpus = Corpus.of(read_demo(experiment.seed))
+    material = _read(experiment, profile, report)
+    corpus = material.corpus
     if experiment.stand_in:
         corpus = stand_in(corpus, scenario.categories)
     if scenario.is_1998:
         corpus = draw_collection(corpus, scenario, experiment.seed)
-    return replace(experiment, scenario=scenario), corpus
+    if any(needs_features(setup.method) for setup in experiment.setups()):
+        report(Progress("Preparing the features"))
+        corpus = corpus.with_features()
+    material = replace(material, corpus=corpus)
+    if experiment.part and not scenario.has_topics_kept_aside:
+        return _every_second(material, PARTS.index(experiment.part))
+    return material
+
+
+def _read(experiment: Experiment, profile: Profile, report: Callable[[Progress], None]) -> Material:
+    scenario = experiment.scenario
+    if experiment.qrels:
+        report(Progress("Reading TIPSTER"))
+        path = _given(experiment, "the TIPSTER files that the qrels judge")
+        return _tipster(path, experiment.qrels, scenario)
+    if known := scenario.public_corpus:
+        path = experiment.corpus or _downloaded(known, experiment.download, profile, report)
+        report(Progress(f"Reading {known.title}"))
+        return Material(_public(known, path, experiment, profile))
+    match scenario.corpus:
+        case "stream":
+            entries = read_own_file(_given(experiment, OWN_FILES["stream"]))
+            return Material(Corpus.of([Document(e, "relevant" * liked) for e, liked in entries]))
+        case "libraries" | "screening":
+            read = read_libraries if scenario.corpus == "libraries" else read_reviews
+            judged = read(_given(experiment, OWN_FILES[scenario.corpus]))
+            stem = cache_stem(scenario.corpus, judged.files, profile.cache_root)
+            return Material(Corpus.of(judged.documents, stem), judged.people, notes=judged.notes)
+        case "history":
+            corpus, ratings = read_ratings(profile)
+            return Material(corpus, ratings=ratings)
+    return Material(Corpus.of(read_demo(experiment.seed)))
+
+
+def _every_second(material: Material, first: int) -> Material:
+    """Where no topics can be kept aside, every second person is, or every second document."""
+    if not material.people:
+        documents = [
+            document if place % 2 == first else replace(document, topic=None)
+            for place, document in enumerate(material.corpus.documents)
+        ]
+        return replace(material, corpus=replace(material.corpus, documents=documents))
+    if len(material.people) < 2:
+        raise CorpusError("A part is every second person or review, and there is only one.")
+    names = sorted(material.people)[first::2]
+    return replace(material, people={name: material.people[name] for name in names})
+
+
+def _tipster(path: Path, qrels: Path, scenario: Scenario) -> Material:
+    found, judged = read_tipster(path, qrels, [each.topic for each in scenario.categories])
+    documents = share_out(found, scenario.categories)
+    counts = tuple(
+        TopicCount(
+            topic := category.topic,
+            judged[topic],
+            found=sum(topic in each.topics for each in found),
+            shared=sum(topic in each.topics and len(each.topics) > 1 for each in found),
+            used=min(category.documents, sum(each.topic == topic for each in documents)),
+            wanted=category.documents,
+        )
+        for category in scenario.categories
+    )
+    return Material(Corpus.of(documents), topic_counts=counts)
 
 
 def _given(experiment: Experiment, what: str) -> Path:
@@ -83,24 +128,3 @@ def _downloaded(
     report(Progress(known.terms))
     download(known, folder, lambda *step: report(Progress(*step)))
     return folder
-
-
-def _labelled(entries: Iterable[tuple[Entry, bool]]) -> Corpus:
-    return Corpus.of([Document(entry, "relevant" if liked else "") for entry, liked in entries])
-
-
-def _scaled_to_history(scenario: Scenario, liked: list[bool]) -> Scenario:
-    """Few people have rated thousands of items, so the sizes shrink to leave some ten batches."""
-    ups, downs = liked.count(True), liked.count(False)
-    if min(ups, downs) < MIN_RATINGS_OF_EACH_KIND:
-        raise NewsfilterError(
-            f"Too few ratings to compare methods: {ups} up and {downs} down. "
-            f"It takes {MIN_RATINGS_OF_EACH_KIND} of each."
-        )
-    batch_size = min(scenario.batch_size, max(len(liked) // 10, 10))
-    return replace(
-        scenario,
-        first_per_class=min(scenario.first_per_class, min(ups, downs) // 5),
-        batch_size=batch_size,
-        labels=max(round(scenario.labels * batch_size / scenario.batch_size), 2),
-    )

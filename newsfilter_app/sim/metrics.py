@@ -3,43 +3,27 @@
 from collections.abc import Iterable
 from math import isnan, nan
 from statistics import fmean
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Labels: TypeAlias = NDArray[np.bool_]  # True for relevant
 Scores: TypeAlias = NDArray[np.floating]  # above zero is called relevant
-
-
-class Measures(NamedTuple):
-    """Each from 0 to 1, or NaN where a batch cannot tell."""
-
-    accuracy: float
-    recall: float
-    precision: float
-    class_accuracy: float
-    r_precision: float
-
-
-class Outcome(NamedTuple):
-    """What happened in one batch."""
-
-    measures: Measures
-    window: float  # of the classifier that scored it
-    labels_used: float
+Rows: TypeAlias = NDArray[np.intp]  # places in a batch
+Measures: TypeAlias = dict[str, float]  # named in `names.MEASURES`; NaN where a batch cannot tell
 
 
 def measure(relevant: Labels, scores: Scores) -> Measures:
     called = scores > 0
-    recall, specificity = _share(called[relevant]), _share(~called[~relevant])
-    return Measures(
-        accuracy=_share(called == relevant),
-        recall=recall,
-        precision=_share(relevant[called]) if called.any() else 0.0,
-        class_accuracy=known_mean((recall, specificity)),
-        r_precision=r_precision(relevant, scores),
-    )
+    recall, specificity = share(called[relevant]), share(~called[~relevant])
+    return {
+        "accuracy": share(called == relevant),
+        "recall": recall,
+        "precision": share(relevant[called]) if called.any() else 0.0,
+        "class_accuracy": known_mean((recall, specificity)),
+        "r_precision": r_precision(relevant, scores),
+    }
 
 
 def r_precision(relevant: Labels, scores: Scores) -> float:
@@ -56,7 +40,8 @@ def r_precision(relevant: Labels, scores: Scores) -> float:
 
 
 def mean_measures(many: Iterable[Measures]) -> Measures:
-    return Measures(*map(known_mean, zip(*many, strict=True)))
+    rows = list(many)
+    return {name: known_mean(row[name] for row in rows) for name in rows[0]}
 
 
 def known_mean(values: Iterable[float]) -> float:
@@ -64,5 +49,5 @@ def known_mean(values: Iterable[float]) -> float:
     return fmean(known) if known else nan
 
 
-def _share(flags: Labels) -> float:
+def share(flags: Labels) -> float:
     return float(flags.mean()) if len(flags) else nan

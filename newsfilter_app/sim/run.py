@@ -1,68 +1,91 @@
 """Runs an experiment's trials in parallel."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
-from typing import TypeAlias
 
 from joblib import Parallel, cpu_count, delayed
 
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.sim.experiment import Experiment, Progress, Results, Run, Setup
-from newsfilter_app.sim.klinkenberg import Memory
+from newsfilter_app.sim.experiment import Experiment, Setup
 from newsfilter_app.sim.learners.statistical import Classifier
-from newsfilter_app.sim.lindstrom import BalancedWindow, at_random
 from newsfilter_app.sim.material import gather
-from newsfilter_app.sim.metrics import Outcome
-from newsfilter_app.sim.names import MAX_TRIALS
-from newsfilter_app.sim.replay import Method, replay
-from newsfilter_app.sim.streams import Stream, build_stream
-from newsfilter_app.sim.trec import deal_stream
+from newsfilter_app.sim.methods.catalogue import check_can_run, make_method
+from newsfilter_app.sim.methods.interface import Method
+from newsfilter_app.sim.methods.klinkenberg import WindowedLearner
+from newsfilter_app.sim.protocols import daily, history, libraries, replay, screening
+from newsfilter_app.sim.protocols.episode import Draw, Episode, Material
+from newsfilter_app.sim.results import Progress, Results, Run, Trial
 
 _MAX_PROCESSES = 8  # each holds a copy of its stream
-_DOCUMENTS_WORTH_A_PROCESS = 2000  # a shorter stream is over before a process has started
-
-_Trial: TypeAlias = tuple[Outcome, ...]
+_DOCUMENTS_WORTH_PROCESSES = 20_000  # to score, in all; fewer are done before one has started
+_EPISODES = {
+    "1998": replay.episodes,
+    "2010": replay.episodes,
+    "everyday": daily.episodes,
+    "changes": daily.episodes,
+    "libraries": libraries.episodes,
+    "screening": screening.episodes,
+    "history": history.episodes,
+}
 
 
 def simulate(
     experiment: Experiment, profile: Profile, report: Callable[[Progress], None] = lambda _: None
 ) -> Results:
     """`report` hears of each step, and gets the results so far as trials finish."""
-    experiment, corpus = gather(experiment, profile, report)
-    make_stream = deal_stream if experiment.scenario.is_1998 else build_stream
-    first_stream = make_stream(corpus, experiment.scenario, _seed_of(experiment, 0))
-    documents = sum(map(len, first_stream.batches))
-    setups = experiment.setups()
-    plan = _plan(experiment)
+    setups, plan = experiment.setups(), _plan(experiment)
+    for setup in setups:
+        check_can_run(setup.method)
+    material = gather(experiment, profile, report)
+    first = episodes_of(experiment, material, 0)
+    changes = {case: episode.changes for case, episode in first}
 
     def jobs() -> Iterator[object]:
         for trial, groups in enumerate(plan):
-            seed = _seed_of(experiment, trial)
-            stream = make_stream(corpus, experiment.scenario, seed) if trial else first_stream
-            for group in groups:
-                yield delayed(_run_trial)(experiment, stream, group, trial)
+            for case, episode in episodes_of(experiment, material, trial) if trial else first:
+                for group in groups:
+                    yield delayed(_play)(experiment, case, episode, group, trial)
 
-    total = sum(map(len, plan))
-    processes = min(cpu_count(), _MAX_PROCESSES, total)
+    total = len(first) * sum(map(len, plan))
+    work = sum(each.documents for _, each in first) * sum(map(experiment.trials_of, setups))
     parallel = Parallel(
-        processes if documents >= _DOCUMENTS_WORTH_A_PROCESS else 1,
+        min(cpu_count(), _MAX_PROCESSES, total) if work >= _DOCUMENTS_WORTH_PROCESSES else 1,
         return_as="generator_unordered",
         batch_size=1,
         max_nbytes=None,  # shared memory files would outlive a cancelled run
     )
-    finished: dict[Setup, dict[int, _Trial]] = {setup: {} for setup in setups}
+    finished: dict[tuple[str, Setup], list[Trial]] = defaultdict(list)
     report(Progress("Running", 0, total))
-    for done, (trial, outcomes) in enumerate(parallel(jobs()), 1):
-        for setup, batches in outcomes.items():
-            finished[setup][trial] = batches
+    for done, played in enumerate(parallel(jobs()), 1):
+        for key, trial in played.items():
+            finished[key] = sorted([*finished[key], trial], key=lambda t: (t.person, t.number))
         runs = tuple(
-            Run(setup, tuple(trials[number] for number in sorted(trials)))
-            for setup, trials in finished.items()
-            if trials
+            Run(setup, tuple(finished[case, setup]), case, changes[case])
+            for case in changes
+            for setup in setups
+            if (case, setup) in finished
         )
-        results = Results(experiment, documents, first_stream.changes, runs)
+        setting = first[0][1].setting
+        results = Results(experiment, setting, runs, material.topic_counts, material.notes)
         report(Progress("Running", done, total, results))
     return results
+
+
+def episodes_of(
+    experiment: Experiment, material: Material, trial: int
+) -> list[tuple[str, Episode]]:
+    """Each with the name of its case."""
+    draw, episodes = (
+        Draw(trial, experiment.seed_of(trial)),
+        _EPISODES[experiment.scenario.protocol.name],
+    )
+    return [
+        (case, episode)
+        for case, scenario in experiment.variants().items()
+        for episode in episodes(material, scenario, draw)
+    ]
 
 
 def _plan(experiment: Experiment) -> list[list[list[Setup]]]:
@@ -75,33 +98,19 @@ def _plan(experiment: Experiment) -> list[list[list[Setup]]]:
     ]
 
 
-def _seed_of(experiment: Experiment, trial: int) -> int:
-    return experiment.seed * MAX_TRIALS + trial
-
-
-def _run_trial(
-    experiment: Experiment, stream: Stream, setups: Sequence[Setup], trial: int
-) -> tuple[int, dict[Setup, _Trial]]:
-    seed, everything = _seed_of(experiment, trial), max(map(len, stream.batches))
+def _play(
+    experiment: Experiment, case: str, episode: Episode, setups: Sequence[Setup], trial: int
+) -> dict[tuple[str, Setup], Trial]:
+    scenario, seed = experiment.scenario, experiment.seed_of(trial)
     trained: dict[tuple[int, int], Classifier] = {}
-    outcomes = {}
+    played = {}
     for setup in setups:
         if setup.learner:
-            method: Method = Memory(setup.learner, setup.memory, setup.rule, trained)
-            budget = everything
+            method: Method = WindowedLearner(setup.learner, setup.memory, setup.rule, trained)
         else:
-            method = _method(setup.method, seed)
-            budget = {"none": 0, "all": everything}.get(setup.method, experiment.budget)
-        batches = replay(stream, method, budget, wrong_share=experiment.wrong_share, seed=seed)
-        outcomes[setup] = tuple(batches)
-    return trial, outcomes
-
-
-def _method(name: str, seed: int) -> Method:
-    if name == "random":
-        return BalancedWindow(at_random(seed))
-    if not name.startswith("app"):
-        return BalancedWindow()
-    from newsfilter_app.sim import app_method, readers  # these bring in the embeddings
-
-    return app_method.AppMethod(seed) if name == "app" else readers.READERS[name](seed)
+            recorded = episode.recorded_method(setup.method)
+            method = recorded or make_method(setup.method, scenario.protocol, seed)
+        gets_every_label = scenario.is_1998 or setup.method == "all"
+        result = episode.play(method, episode.documents if gets_every_label else scenario.labels)
+        played[case, setup] = replace(result, number=trial, person=episode.person)
+    return played

@@ -1,18 +1,26 @@
 """Scenarios: which topics of which corpus are relevant, and when that changes."""
 
-import tomllib
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import pairwise
-from pathlib import Path
-from typing import Any
+from typing import Self
 
-from newsfilter_app.bundled import RESOURCES
-from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.sim.corpora.catalogue import PUBLIC_CORPORA, PublicCorpus
+from newsfilter_app.sim.names import TOP
+from newsfilter_app.sim.protocols.catalogue import (
+    CHANGES,
+    EVERYDAY,
+    HISTORY,
+    KLINKENBERG,
+    LIBRARIES,
+    LINDSTROM,
+    SCREENING,
+    ProtocolSpec,
+)
 
-_FOLDER = RESOURCES / "scenarios"
-CORPUS_KINDS = (*PUBLIC_CORPORA, "trec", "demo", "stream", "history")
+# Corpora that need no phases, each with the protocol that replays it.
+JUDGED_BY_PEOPLE = {"libraries": LIBRARIES, "screening": SCREENING, "history": HISTORY}
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,7 @@ class Phase:
     relevant: tuple[str, ...]  # topics; "comp.*" matches several
     start: float = 0.0
     fade: float = 0.0  # how long it takes to replace the phase before: 0 for a sudden shift
+    kept_aside: tuple[str, ...] = ()  # topics for `relevant` that no setting is tuned on
 
     def likes(self, topic: str) -> bool:
         return any(fnmatchcase(topic, pattern) for pattern in self.relevant)
@@ -31,6 +40,19 @@ class Phase:
         if self.fade == 0:
             return float(position >= self.start)
         return min(max(round((position - self.start) / self.fade, 12), 0.0), 1.0)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One of several stories that a scenario tells."""
+
+    name: str
+    phases: tuple[Phase, ...]
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[\w-]+", self.name):  # it becomes part of a file's name
+            raise ValueError("a case's name may have only letters, digits and hyphens")
+        _check_phases(self.phases)
 
 
 @dataclass(frozen=True)
@@ -45,23 +67,30 @@ class Category:
 @dataclass(frozen=True)
 class Scenario:
     name: str
-    corpus: str  # one of CORPUS_KINDS
-    phases: tuple[Phase, ...]
+    corpus: str
+    phases: tuple[Phase, ...] = ()
     summary: str = ""
-    batch_size: int = 100  # 2010
+    cases: tuple[Case, ...] = ()  # in place of `phases`
+    batch_size: int = 100
+    labels: int = 15  # how many a method may ask for in a batch
+    wrong: float = 0.0  # the share of the answers
     first_per_class: int = 150  # 2010: the size of the first training set
-    labels: int = 15  # 2010: how many a method may ask for in a batch, unless told otherwise
     batches: int = 20  # 1998
     categories: tuple[Category, ...] = ()  # 1998
+    days: int = 0  # of a reader who starts from nothing; each is one batch
+    measured_from: int = 1  # the day
+    rates: int = 0  # how many of the day's top items that reader rates unasked
+    one_per_thread: bool = False
 
     def __post_init__(self) -> None:
-        if not self.phases or self.phases[0].start or self.phases[0].fade:
-            raise ValueError("it needs a first [[phase]], with no start and no fade")
-        for before, phase in pairwise(self.phases):
-            if not (before.start < phase.start < 1 and 0 <= phase.fade <= 1):
-                raise ValueError("phases must start in order, between 0 and 1")
-            if phase.start < round(before.start + before.fade, 12):
-                raise ValueError("a phase cannot start while the one before is still fading in")
+        if not (self.cases or self.corpus in JUDGED_BY_PEOPLE):
+            _check_phases(self.phases)
+        if len({case.name for case in self.cases}) < len(self.cases):
+            raise ValueError("two cases have the same name")
+        if not 0 <= self.wrong <= 1:
+            raise ValueError("wrong must be a share from 0 to 1")
+        if self.days and not (1 <= self.measured_from <= self.days and 0 <= self.rates <= TOP):
+            raise ValueError(f"measured_from must be one of the days, and rates {TOP} at most")
         sizes = [category.documents for category in self.categories]
         if min(self.batch_size, self.first_per_class, *sizes) < 1 or self.labels < 0:
             raise ValueError("sizes must be 1 or more")
@@ -77,6 +106,26 @@ class Scenario:
         return self.corpus == "trec"
 
     @property
+    def protocol(self) -> ProtocolSpec:
+        if self.days:
+            has_changes = self.cases or len(self.phases) > 1
+            return CHANGES if has_changes else EVERYDAY
+        return KLINKENBERG if self.is_1998 else JUDGED_BY_PEOPLE.get(self.corpus, LINDSTROM)
+
+    @property
+    def has_topics_kept_aside(self) -> bool:
+        return any(phase.kept_aside for each in self.variants().values() for phase in each.phases)
+
+    def variants(self) -> dict[str, Self]:
+        """Each case as a scenario of its own."""
+        cases = {case.name: replace(self, phases=case.phases, cases=()) for case in self.cases}
+        return cases or {"": self}
+
+    def kept_aside(self) -> Self:
+        phases = (replace(each, relevant=each.kept_aside or each.relevant) for each in self.phases)
+        return replace(self, phases=tuple(phases))
+
+    @property
     def public_corpus(self) -> PublicCorpus | None:
         """For TREC, which is not public, this is its stand-in."""
         return PUBLIC_CORPORA.get("reuters" if self.is_1998 else self.corpus)
@@ -89,67 +138,13 @@ class Scenario:
         return chance
 
 
-def bundled_names() -> list[str]:
-    return sorted(file.stem for file in _FOLDER.glob("*.toml"))
-
-
-def load_scenario(name: str) -> Scenario:
-    """A bundled scenario by its name, or the user's own by its path."""
-    file = _FOLDER / f"{name}.toml" if name in bundled_names() else Path(name)
-    try:
-        table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        return _scenario(file.stem, table)
-    except (ValueError, RecursionError) as error:
-        raise NewsfilterError(f"Cannot use the scenario {file}: {error}.") from error
-
-
-def _scenario(name: str, table: dict[str, Any]) -> Scenario:
-    corpus = str(table.get("corpus", "")).strip().lower()
-    if corpus not in CORPUS_KINDS:
-        raise ValueError(f"corpus must be one of {', '.join(CORPUS_KINDS)}")
-    optional: dict[str, type] = (
-        {"batches": int, "category": list}
-        if corpus == "trec"
-        else {"batch_size": int, "first_per_class": int, "labels": int}
-    )
-    fields = _checked(table, {"corpus": str, "phase": list}, optional | {"summary": str})
-    phases = tuple(
-        Phase(**_checked(phase, {"relevant": tuple}, {"start": float, "fade": float}))
-        for phase in fields.pop("phase")
-    )
-    categories = tuple(
-        Category(**_checked(category, {"topic": str, "documents": int, "stand_in": tuple}, {}))
-        for category in fields.pop("category", [])
-    )
-    fields["corpus"] = corpus
-    return Scenario(name, phases=phases, categories=categories, **fields)
-
-
-_KINDS: dict[type, str] = {
-    str: "text in quotes",
-    int: "a whole number",
-    float: "a number",
-    tuple: "a list of topics in quotes",
-    list: "written as [[tables]]",
-}
-
-
-def _checked(
-    table: dict[str, Any], required: dict[str, type], optional: dict[str, type]
-) -> dict[str, Any]:
-    kinds = required | optional
-    if unknown := table.keys() - kinds.keys():
-        raise ValueError(f"{min(unknown)!r} is unknown here; use {', '.join(kinds)}")
-    if missing := required.keys() - table.keys():
-        raise ValueError(f"{min(missing)} is missing")
-    for key, value in table.items():
-        if not _is_kind(value, kinds[key]):
-            raise ValueError(f"{key} must be {_KINDS[kinds[key]]}")
-    return {key: kinds[key](value) for key, value in table.items()}
-
-
-def _is_kind(value: object, kind: type) -> bool:
-    if kind in (tuple, list):
-        member = str if kind is tuple else dict
-        return isinstance(value, list) and all(isinstance(each, member) for each in value)
-    return type(value) is kind or (kind is float and type(value) is int)
+def _check_phases(phases: tuple[Phase, ...]) -> None:
+    if not phases or phases[0].start or phases[0].fade:
+        raise ValueError("it needs a first [[phase]], with no start and no fade")
+    if len({bool(phase.kept_aside) for phase in phases}) > 1:
+        raise ValueError("either every phase has kept_aside topics, or none has")
+    for before, phase in pairwise(phases):
+        if not (before.start < phase.start < 1 and 0 <= phase.fade <= 1):
+            raise ValueError("phases must start in order, between 0 and 1")
+        if phase.start < round(before.start + before.fade, 12):
+            raise ValueError("a phase cannot start while the one before is still fading in")

@@ -13,7 +13,7 @@ from sqlite_utils import Database as Database
 from newsfilter_app.errors import DamagedStoreError, StoreError, StoreRepairedError
 from newsfilter_app.store import repair
 from newsfilter_app.store.markup import pack_html
-from newsfilter_app.store.migrations import create, migrate
+from newsfilter_app.store.migrations import apply_all, create, migrate
 from newsfilter_app.store.search import searchable
 
 AMONG_IDS = "IN (SELECT value FROM json_each(?))"  # its parameter comes from `as_json`
@@ -46,6 +46,14 @@ def connect(path: Path) -> Database:
             raise
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA secure_delete = ON")  # what is deleted does not linger in the file
+    return db
+
+
+def store_in_memory() -> Database:
+    """An empty store that leaves nothing on disk."""
+    db = Database(_connection(":memory:"), execute_plugins=False)
+    apply_all(db)
+    db.execute("PRAGMA foreign_keys = ON")
     return db
 
 
@@ -121,7 +129,7 @@ def from_seconds(seconds: float | None) -> datetime | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 
 
-def _connection(path: Path) -> sqlite3.Connection:
+def _connection(path: Path | str) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS, isolation_level=None)
     connection.row_factory = sqlite3.Row
     for function in (searchable, pack_html):  # which the schema calls

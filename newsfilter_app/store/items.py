@@ -82,6 +82,12 @@ def count(db: Database) -> int:
     return int(db.execute("SELECT count(*) FROM items").fetchone()[0])
 
 
+def ids_up_to(db: Database, last_id: int) -> list[int]:
+    return [
+        row[0] for row in db.execute("SELECT id FROM items WHERE id <= ? ORDER BY id", [last_id])
+    ]
+
+
 def get_many(db: Database, item_ids: Sequence[int]) -> list[Item]:
     """The items in the order given, leaving out any that are gone."""
     rows = db.execute(f"{_SELECT_ITEMS} WHERE items.id {AMONG_IDS}", [as_json(item_ids)])

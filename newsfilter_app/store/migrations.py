@@ -37,6 +37,11 @@ def migrate(db: Database, path: Path) -> None:
         db.commit()
 
 
+def apply_all(db: Database) -> None:
+    """For a store that is new, and that no other process can see."""
+    _steps().apply(db)
+
+
 def _steps() -> Migrations:
     steps = Migrations("newsfilter")
     for script in SCRIPTS:

@@ -4,10 +4,12 @@ import re
 from statistics import fmean
 
 import pytest
+from scipy.stats import ttest_1samp, ttest_rel
 
 from newsfilter_app.bundled import RESOURCES
 from newsfilter_app.sim import run as runner
-from newsfilter_app.sim.names import LEARNERS, MEMORIES, METHODS, READERS
+from newsfilter_app.sim.methods.readers import READERS
+from newsfilter_app.sim.names import LEARNERS, MEMORIES
 from newsfilter_app.store.database import transaction
 from tests.support import stock
 from tests.support.simulation import small_reuters, stories, write_stream, write_tipster
@@ -26,7 +28,7 @@ def test_the_demo_runs_every_method_with_the_promised_fields(cli):
     result = cli("simulate", "demo", "--trials", "1", "--json").json
     assert (result["scenario"], result["stand_in"]) == ("demo", False)
     runs = {run["method"]: run for run in result["runs"]}
-    assert list(runs) == list(METHODS)
+    assert list(runs) == ["none", "random", "uncertain", "all", "app"]
     assert [run["labels_used"] for run in runs.values()][:4] == [0, 525, 525, 1750]
     assert 0 < runs["app"]["labels_used"] <= 525
     for run in runs.values():
@@ -50,7 +52,7 @@ def test_the_seed_alone_decides_the_figures(cli, reuters, monkeypatch):
 
     in_one_process = figures(1)
     assert figures(2)["runs"] != in_one_process["runs"]
-    monkeypatch.setattr(runner, "_DOCUMENTS_WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(runner, "_DOCUMENTS_WORTH_PROCESSES", 0)
     assert figures(1) == in_one_process
 
 
@@ -60,6 +62,45 @@ def test_trec_a_prints_all_32_cells_beside_the_papers(cli, reuters):
     assert cells == [(learner, memory) for learner in LEARNERS for memory in MEMORIES]
     assert re.search(r"svm +adaptive +\S+ +94.48 +\S+ +83.95 +\S+ +91.49", out)
     assert re.search(r"mean +\S+ +\+11.76 +\S+ +\+1.73 +\S+ +\+2.13", out)
+    assert re.search(r"Gains in recall.*svm +\S+ +\+23.21 .*Gains in precision", out, re.S)
+
+
+def test_trec_b_has_the_papers_mean_gains_in_recall_and_precision(cli, reuters):
+    out = cli("simulate", "trec-b", "--corpus", reuters, "--trials", "1").out
+    assert re.findall(r"^mean +\S+ +(\S+) +\S+ +(\S+) +\S+ +(\S+)", out, re.M) == [
+        ("+10.17", "+0.96", "+0.34"),
+        ("+22.51", "+2.26", "+1.34"),
+        ("+21.17", "+1.93", "+0.87"),
+    ]
+
+
+def test_the_app_runs_on_the_1998_streams_alone_or_beside_a_learner(cli, reuters):
+    command = ("simulate", "trec-a", "--corpus", reuters, "--method", "app", "--trials", "2")
+    (app,) = cli(*command, "--json").json["runs"]
+    assert (app["method"], app["labels_used"]) == ("app", 190)
+    assert app["accuracy"] > 0.7
+    out = cli(*command, "--learner", "svm", "--memory", "adaptive").out
+    assert re.search(r"Accuracy +svm, adaptive .* app", out)
+
+
+def test_trials_of_a_shift_differ_and_are_compared_in_pairs(cli):
+    methods = ("--method", "uncertain", "--method", "all")
+    result = cli("simulate", "demo", *methods, "--trials", "3", "--json").json
+    first, second = (
+        [each["r_precision"] for each in run["trial_values"]] for run in result["runs"]
+    )
+    assert len(set(first)) == 3
+    assert first[0] == cli("simulate", "demo", *methods, "--json").json["runs"][0]["r_precision"]
+    assert result["runs"][0]["intervals"]["r_precision"] == pytest.approx(
+        ttest_1samp(first, 0).confidence_interval()
+    )
+    [paired] = [each for each in result["comparisons"] if each["measure"] == "r_precision"]
+    assert (paired["method"], paired["against"], paired["pairs"]) == (
+        "all",
+        {"method": "uncertain"},
+        3,
+    )
+    assert paired["interval"] == pytest.approx(ttest_rel(second, first).confidence_interval())
 
 
 def test_every_output_names_the_stand_in(cli, reuters, tmp_path):
@@ -86,6 +127,20 @@ def test_tipster_is_no_stand_in(cli, tmp_path):
     assert (run["labels_used"], len(run["batches"])) == (190, 19)
     assert run["accuracy"] > 0.8
     assert "Reuters" not in cli(*command).out
+
+
+def test_tipster_is_compared_with_the_paper_only_if_its_counts_are_right(cli, tmp_path):
+    disc, qrels = write_tipster(tmp_path, count=4300)
+    command = ("simulate", "trec-a", "--corpus", disc, "--qrels", qrels, *QUICK, "--memory", "none")
+    assert "Paper" in cli(*command).out
+
+    whole = (disc / "ap88").read_text()
+    (disc / "ap88").write_text(whole[: whole.index("<DOC>\n<DOCNO> AP88-2150")])
+    qrels.write_text(qrels.read_text() + "3 0 AP88-0000 1\n")
+    out = cli(*command).out
+    assert "Paper" not in out
+    assert re.search(r"^1 +860 +430 +1 +400 +400\n3 +861 +431 +1 +431 +842$", out, re.M)
+    assert "too few documents were found for topic 3, 5, 6" in " ".join(out.split())
 
 
 def test_tipster_without_its_qrels_is_told_so(cli, tmp_path):
@@ -160,17 +215,6 @@ def test_an_edited_copy_of_a_scenario_claims_no_published_figures(cli, reuters, 
     assert "Paper" not in cli("simulate", path, "--corpus", reuters, *QUICK).out
 
 
-def test_history_replays_the_profiles_ratings_in_sizes_that_fit(cli, db):
-    with transaction(db):
-        for topic, text in stories(200):
-            stock.rate(db, "up" if topic == "grain" else "down", stock.add(db, text))
-    runs = cli("simulate", "history", "--trials", "1", "--json").json["runs"]
-    assert [run["method"] for run in runs] == list(METHODS)
-    # 8 of each class start it, and 184 follow in batches of 20, with 3 labels each.
-    assert [run["labels_used"] for run in runs[:4]] == [0, 30, 30, 184]
-    assert all(run["r_precision"] > 0.9 for run in runs)
-
-
 @pytest.mark.parametrize("name", ["ratings.csv", "ratings.jsonl"])
 def test_exported_ratings_are_a_stream(cli, db, tmp_path, name):
     with transaction(db):
@@ -183,17 +227,15 @@ def test_exported_ratings_are_a_stream(cli, db, tmp_path, name):
     assert run["class_accuracy"] > 0.9
 
 
-def test_history_needs_enough_ratings(cli):
-    run = cli("simulate", "history")
-    assert run.status == 1
-    assert "0 up and 0 down" in run.err
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ("trec-c", "no scenario called 'trec-c'"),
-        ("trec-a --method all", "--method does not apply to trec-a"),
+        ("trec-a --method all", "--method all does not apply to trec-a; choose app"),
+        ("everyday --method best", "--method best does not apply"),
+        ("one-changes --case x", "choose no-change"),
+        ("everyday --first 3", "--first does not apply"),
+        ("history --labels 3", "--labels does not apply"),
         ("demo --learner svm", "--learner does not apply"),
         ("demo --corpus x", "--corpus does not apply"),
         ("trec-b --sweep --alpha 3", "--alpha does not apply to a sweep"),

@@ -12,14 +12,22 @@ from newsfilter_app.sim.report.charts import running_mean
 def test_the_measures_of_a_batch():
     relevant = np.array([1, 1, 1, 0, 0, 0, 0, 0], bool)
     scores = np.array([3, 1, -2, 4, 2, 0, -1, -3.0])
-    assert measure(relevant, scores) == pytest.approx((5 / 8, 2 / 3, 2 / 4, 19 / 30, 1 / 3))
+    assert measure(relevant, scores) == pytest.approx(
+        {
+            "accuracy": 5 / 8,
+            "recall": 2 / 3,
+            "precision": 2 / 4,
+            "class_accuracy": 19 / 30,
+            "r_precision": 1 / 3,
+        }
+    )
 
 
 def test_a_batch_without_relevant_documents_tells_nothing_of_recall_or_ranking():
     measures = measure(np.zeros(4, bool), -np.ones(4))
-    assert (measures.accuracy, measures.class_accuracy, measures.precision) == (1, 1, 0)
-    assert isnan(measures.recall)
-    assert isnan(measures.r_precision)
+    assert [measures[name] for name in ("accuracy", "class_accuracy", "precision")] == [1, 1, 0]
+    assert isnan(measures["recall"])
+    assert isnan(measures["r_precision"])
 
 
 def test_equal_scores_rank_as_well_as_chance():

@@ -7,17 +7,19 @@ import pytest
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.learn.window_rule import WindowRule
 from newsfilter_app.records.items import Entry
-from newsfilter_app.sim.app_method import AppMethod
 from newsfilter_app.sim.corpora.corpus import Corpus
 from newsfilter_app.sim.corpora.documents import Document
-from newsfilter_app.sim.klinkenberg import Memory
-from newsfilter_app.sim.lindstrom import BalancedWindow, at_random, nearest_the_hyperplane
+from newsfilter_app.sim.methods.app_learner import AppLearner
+from newsfilter_app.sim.methods.interface import Oracle
+from newsfilter_app.sim.methods.klinkenberg import WindowedLearner
+from newsfilter_app.sim.methods.lindstrom import BalancedWindow, at_random, nearest_the_hyperplane
 from newsfilter_app.sim.metrics import mean_measures
 from newsfilter_app.sim.names import LEARNERS
-from newsfilter_app.sim.replay import Oracle, replay
-from newsfilter_app.sim.scenarios import Phase, Scenario, load_scenario
-from newsfilter_app.sim.streams import build_stream
-from newsfilter_app.sim.trec import deal_stream, draw_collection
+from newsfilter_app.sim.protocols.replay import replay
+from newsfilter_app.sim.protocols.streams import build_stream
+from newsfilter_app.sim.protocols.trec import deal_stream, draw_collection, share_out
+from newsfilter_app.sim.scenario_files import load_scenario
+from newsfilter_app.sim.scenarios import Phase, Scenario
 from newsfilter_app.sim.words import count_words
 from tests.support.simulation import TREC_TOPICS, small_corpus
 
@@ -117,16 +119,19 @@ def test_a_method_recovers_from_a_shift_only_with_labels():
     def at_the_end(labels):
         return [*replay(STREAM, BalancedWindow(at_random(0)), labels)][-1]
 
-    assert at_the_end(0).measures.recall < 0.3
-    assert at_the_end(20).measures.recall == 1
+    assert at_the_end(0).measures["recall"] < 0.3
+    assert at_the_end(20).measures["recall"] == 1
     assert (at_the_end(20).labels_used, at_the_end(20).window) == (20, 20)
 
 
 METHODS = {
-    "app": (AppMethod, 8),
+    "app": (AppLearner, 8),
     "uncertain": (BalancedWindow, 8),
     "random": (lambda: BalancedWindow(at_random(0)), 8),
-    **{name: (lambda name=name: Memory(name, "adaptive", WindowRule()), 40) for name in LEARNERS},
+    **{
+        name: (lambda name=name: WindowedLearner(name, "adaptive", WindowRule()), 40)
+        for name in LEARNERS
+    },
 }
 
 
@@ -173,8 +178,21 @@ def test_each_memory_keeps_its_own_window_and_the_adaptive_one_does_best():
     }
     accuracy = {}
     for memory, kept in batches_kept.items():
-        outcomes = [*replay(stream, Memory("naive-bayes", memory, WindowRule(alpha=20)), 20)]
+        outcomes = [
+            *replay(stream, WindowedLearner("naive-bayes", memory, WindowRule(alpha=20)), 20)
+        ]
         assert [outcome.window / 20 for outcome in outcomes] == kept
-        accuracy[memory] = mean_measures(outcome.measures for outcome in outcomes).accuracy
+        accuracy[memory] = mean_measures(outcome.measures for outcome in outcomes)["accuracy"]
     assert max(accuracy, key=accuracy.get) == "adaptive"
     assert min(accuracy, key=accuracy.get) == "full"
+
+
+def test_a_document_of_two_topics_goes_to_the_shorter_and_is_relevant_to_both():
+    scenario, collection = load_scenario("trec-a"), trec_collection(100)
+    documents = [replace(each, topics=(each.topic,)) for each in collection.documents]
+    documents[0] = replace(documents[0], topics=("1", "3"))
+    documents = share_out(documents, scenario.categories)
+    assert documents[0].topic == "3"
+    for seed in range(8):
+        stream = deal_stream(Corpus(documents, collection.counts), scenario, seed)
+        assert np.concatenate(stream.labels)[np.concatenate([b.ids for b in stream.batches]) == 0]

@@ -7,10 +7,10 @@ import pytest
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.corpora.corpus import load_corpus, read_documents
 from newsfilter_app.sim.experiment import Experiment
+from newsfilter_app.sim.protocols.trec import stand_in
 from newsfilter_app.sim.report.published import CELLS
 from newsfilter_app.sim.run import simulate
-from newsfilter_app.sim.scenarios import load_scenario
-from newsfilter_app.sim.trec import stand_in
+from newsfilter_app.sim.scenario_files import load_scenario
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def test_the_svm_is_within_three_points_of_the_1998_paper(reuters, profile):
     assert [len(run.trials) for run in results.runs] == [4] * 4
     for run in results.runs:
         published = CELLS["trec-a", "svm", run.setup.memory][0]
-        assert 100 * run.measures.accuracy == pytest.approx(published, abs=3)
+        assert 100 * run.measures["accuracy"] == pytest.approx(published, abs=3)
 
 
 def test_a_few_labels_come_close_to_all_as_in_the_2010_paper(reuters, profile):
@@ -51,5 +51,5 @@ def test_a_few_labels_come_close_to_all_as_in_the_2010_paper(reuters, profile):
     results = simulate(
         Experiment(load_scenario("reuters-shift"), reuters, methods=methods), profile
     )
-    none, uncertain, every = (run.measures.class_accuracy for run in results.runs)
+    none, uncertain, every = (run.measures["class_accuracy"] for run in results.runs)
     assert none + 0.2 < uncertain < every < uncertain + 0.05

@@ -1,14 +1,14 @@
 import pytest
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.sim.scenarios import bundled_names, load_scenario
+from newsfilter_app.sim.scenario_files import bundled_names, load_scenario
 
 PHASE = '[[phase]]\nrelevant = ["a"]\n'
 REUTERS = 'corpus = "reuters"\n'
 
 
 def test_every_bundled_scenario_loads_and_says_what_it_is():
-    assert len(bundled_names()) == 12
+    assert len(bundled_names()) == 16
     assert all(load_scenario(name).summary for name in bundled_names())
 
 
@@ -55,9 +55,25 @@ def test_an_interest_can_return():
         (REUTERS + PHASE + PHASE + "start = nan", "between 0 and 1"),
         (REUTERS + PHASE + PHASE + "start = 0.2\nfade = 0.5\n" + PHASE + "start = 0.5", "fading"),
         ('corpus = "trec"\n' + PHASE, "category"),
+        (REUTERS + "days = 5\nfirst_per_class = 3\n" + PHASE, "'first_per_class' is unknown"),
+        (REUTERS + "days = 5\nmeasured_from = 6\n" + PHASE, "one of the days"),
+        (REUTERS + "days = 0\n" + PHASE, "1 or more"),
+        (REUTERS + "wrong = 5\n" + PHASE, "share from 0 to 1"),
+        (REUTERS + PHASE + 'kept_aside = ["b"]\n' + PHASE + "start = 0.5", "every phase"),
+        (REUTERS + '[[case]]\nname = "../a"\nphase = [{relevant = ["a"]}]', "only letters"),
+        ('corpus = "screening"\n' + PHASE, "'phase' is unknown"),
     ],
 )
 def test_a_faulty_file_names_its_fault(tmp_path, text, cause):
     (path := tmp_path / "mine.toml").write_text(text)
     with pytest.raises(NewsfilterError, match=f"mine.toml: .*{cause}"):
         load_scenario(str(path))
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_the_topics_kept_aside_are_not_those_of_the_tuning_part(name):
+    for scenario in load_scenario(name).variants().values():
+        aside = {topic for phase in scenario.phases for topic in phase.kept_aside}
+        assert not any(phase.likes(topic) for phase in scenario.phases for topic in aside)
+        liked = {topic for phase in scenario.kept_aside().phases for topic in phase.relevant}
+        assert liked == aside or not scenario.has_topics_kept_aside

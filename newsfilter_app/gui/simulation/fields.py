@@ -4,22 +4,38 @@ import os
 from collections.abc import Container, Mapping
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from newsfilter_app.gui.widgets import button, row, tooltip
 
+_BOXES_IN_A_ROW = 8
+
 
 class Choices(QWidget):
-    """A row of check boxes, each explained by its tooltip."""
+    """Check boxes, each explained by its tooltip."""
 
-    def __init__(self, meanings: Mapping[str, str], unticked: Container[str] = ()) -> None:
+    def __init__(self, meanings: Mapping[str, str]) -> None:
         super().__init__()
+        self.boxes: dict[str, QCheckBox] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(10)
+        self._grid.setColumnStretch(_BOXES_IN_A_ROW, 1)
+        self.offer(meanings, meanings)
+
+    def offer(self, meanings: Mapping[str, str], ticked: Container[str]) -> None:
+        """If it already offers these, the user's ticks stay."""
+        if list(meanings) == list(self.boxes):
+            return
+        for box in self.boxes.values():
+            box.hide()
+            box.deleteLater()
         self.boxes = {name: QCheckBox(name) for name in meanings}
-        for name, box in self.boxes.items():
-            box.setChecked(name not in unticked)
+        for place, (name, box) in enumerate(self.boxes.items()):
             box.setToolTip(tooltip(meanings[name]))
             box.setAccessibleDescription(meanings[name])
-        self.setLayout(row(*self.boxes.values(), None, spacing=10))
+            self._grid.addWidget(box, *divmod(place, _BOXES_IN_A_ROW))
+        self.choose(ticked)
 
     def choose(self, names: Container[str]) -> None:
         for name, box in self.boxes.items():

@@ -1,6 +1,7 @@
 """Asks what to simulate."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QLabel, QWidget
@@ -10,8 +11,13 @@ from newsfilter_app.gui.simulation.fields import Choices, PathField, number_fiel
 from newsfilter_app.gui.widgets import button, label, row
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.experiment import SWEEP_LEARNERS, Experiment
-from newsfilter_app.sim.names import LEARNERS, MAX_TRIALS, MEMORIES, METHODS, READERS
-from newsfilter_app.sim.scenarios import Scenario, bundled_names, load_scenario
+from newsfilter_app.sim.names import LEARNERS, MAX_TRIALS, MEMORIES, METHODS, OWN_FILES, PARTS
+from newsfilter_app.sim.scenario_files import bundled_names, load_scenario
+from newsfilter_app.sim.scenarios import Scenario
+
+_PARTS = dict(
+    zip(("the usual data", "the part for tuning", "the part kept aside"), ("", *PARTS), strict=True)
+)
 
 
 class ExperimentForm(QWidget):
@@ -33,10 +39,16 @@ class ExperimentForm(QWidget):
         self.corpus = PathField("Corpus", folders=True)
         self.qrels = PathField("Qrels", folders=False)
         self.qrels.text.setPlaceholderText("Only for TIPSTER. Without qrels, Reuters stands in")
-        self.methods = Choices(METHODS | READERS, unticked=READERS)
+        self.methods = Choices({})
+        self.cases = Choices({})
         self.learners, self.memories = Choices(LEARNERS), Choices(MEMORIES)
         self.sweep = QCheckBox("Sweep α, β and γ instead")
-        self.labels = number_field("Labels asked for in a batch", range(-1, 10_000), "default")
+        self.labels = number_field("Labels asked for in a batch", range(10_000))
+        self.wrong = number_field("Percent of the answers that are wrong", range(101))
+        self.wrong.setSuffix("%")
+        self.part = QComboBox()
+        self.part.setAccessibleName("Part of the data")
+        self.part.addItems(list(_PARTS))
         self.batch_size = number_field("Documents in a batch", range(1, 10_000))
         self.first = number_field("First documents of each class", range(1, 10_000))
         self.trials = number_field("Trials", range(MAX_TRIALS + 1), "default")
@@ -55,24 +67,37 @@ class ExperimentForm(QWidget):
         """Raises NewsfilterError if a choice is missing."""
         scenario, corpus = self.scenario, self.corpus.path()
         qrels = self.qrels.path() if scenario.is_1998 else None
-        if corpus is None and (qrels or scenario.corpus == "stream"):
+        if corpus is None and (qrels or scenario.corpus in OWN_FILES):
             raise NewsfilterError("Choose the corpus to run on.")
-        trials = self.trials.value() or None
-        common = Experiment(scenario, corpus, qrels, seed=self.seed.value(), trials=trials)
+        common = Experiment(
+            scenario,
+            corpus,
+            qrels,
+            seed=self.seed.value(),
+            trials=self.trials.value() or None,
+            part=_PARTS[self.part.currentText()] if "part" in scenario.protocol.options else "",
+        )
         if scenario.is_1998:
-            sweep = self.sweep.isChecked()
-            memories = () if sweep else _at_least_one(self.memories, "memory")
-            learners = _at_least_one(self.learners, "learner")
-            return replace(common, learners=learners, memories=memories, sweep=sweep)
-        sizes = replace(
-            scenario, batch_size=self.batch_size.value(), first_per_class=self.first.value()
+            return self._for_1998(common)
+        as_set = replace(
+            scenario,
+            batch_size=self.batch_size.value(),
+            first_per_class=self.first.value(),
+            labels=self.labels.value(),
+            wrong=self.wrong.value() / 100,
         )
-        return replace(
-            common,
-            scenario=sizes,
-            methods=_at_least_one(self.methods, "method"),
-            labels=None if self.labels.value() < 0 else self.labels.value(),
-        )
+        cases = _at_least_one(self.cases, "case") if scenario.cases else ()
+        methods = _at_least_one(self.methods, "method")
+        return replace(common, scenario=as_set, cases=cases, methods=methods)
+
+    def _for_1998(self, common: Experiment) -> Experiment:
+        sweep = self.sweep.isChecked()
+        methods = () if sweep else self.methods.chosen()
+        if methods and not self.learners.chosen():
+            return replace(common, methods=methods)
+        memories = () if sweep else _at_least_one(self.memories, "memory")
+        learners = _at_least_one(self.learners, "learner")
+        return replace(common, methods=methods, learners=learners, memories=memories, sweep=sweep)
 
     def open_scenario(self, path: str) -> None:
         try:
@@ -92,19 +117,25 @@ class ExperimentForm(QWidget):
         own = button("Open…", self._pick_scenario)
         own.setAccessibleName("Open a scenario file")
         self._memory_row = row(self.memories, self.sweep, None, spacing=24)
+        self._per_batch = QLabel()
         self._size_row = row(
-            *(self.labels, QLabel("in each batch of"), self.batch_size),
-            *(QLabel("after the first"), self.first, QLabel("of each class"), None),
+            *(self.labels, self._per_batch, self.batch_size),
+            *(QLabel("with"), self.wrong, QLabel("of the answers wrong"), None),
         )
+        self._first_row = row(self.first, QLabel("documents of each class"), None)
         form.addRow("Scenario", row(self.scenario_box, own, None))
         form.addRow(self._summary)
         form.addRow("Corpus", self.corpus)
         form.addRow("Qrels", self.qrels)
         form.addRow("Learners", self.learners)
         form.addRow("Memories", self._memory_row)
+        form.addRow("Cases", self.cases)
         form.addRow("Methods", self.methods)
         form.addRow("Labels", self._size_row)
-        form.addRow("Trials", row(self.trials, QLabel("with seed"), self.seed, None))
+        form.addRow("Start with", self._first_row)
+        self._on = QLabel("on")
+        trials = row(self.trials, QLabel("with seed"), self.seed, self._on, self.part, None)
+        form.addRow("Trials", trials)
 
     def _pick_scenario(self) -> None:
         path, _ = QFileDialog.getOpenFileName(self, "Open a scenario", "", "Scenarios (*.toml)")
@@ -118,32 +149,43 @@ class ExperimentForm(QWidget):
         for part in (self.qrels, self.learners):
             form.setRowVisible(part, scenario.is_1998)
         form.setRowVisible(self._memory_row, scenario.is_1998)
-        form.setRowVisible(self.methods, not scenario.is_1998)
-        form.setRowVisible(self._size_row, not scenario.is_1998)
-        is_scaled = scenario.corpus == "history"
-        self.labels.setValue(-1 if is_scaled else scenario.labels)
-        for field, size in (
-            (self.batch_size, scenario.batch_size),
-            (self.first, scenario.first_per_class),
-        ):
-            field.setPrefix("up to " if is_scaled else "")
-            field.setValue(size)
-            field.setDisabled(is_scaled)
+        protocol, cases = scenario.protocol, [case.name for case in scenario.cases]
+        self.methods.offer({name: METHODS[name] for name in protocol.all_methods}, protocol.methods)
+        self.cases.offer(dict.fromkeys(cases, "A story of how the interests change"), cases)
+        form.setRowVisible(self.cases, bool(cases))
+        form.setRowVisible(self._size_row, "labels" in protocol.options)
+        form.setRowVisible(self._first_row, "first" in protocol.options)
+        for widget in (self._on, self.part):
+            widget.setVisible("part" in protocol.options)
+        self._per_batch.setText(f"asked for in each {protocol.step.lower()} of")
+        self.labels.setValue(scenario.labels)
+        self.batch_size.setValue(scenario.batch_size)
+        self.first.setValue(scenario.first_per_class)
+        self.wrong.setValue(round(100 * scenario.wrong))
+        self.methods.setDisabled(self.sweep.isChecked() and scenario.is_1998)
+        self._order_for_tabbing()
         self.corpus.pick_folder.setVisible(scenario.corpus != "stream")
         self.corpus.text.setPlaceholderText(self._corpus_hint())
         self.corpus.text.setText(str(self._paths.value(self._corpus_key(), "")))
         self.scenario_changed.emit(scenario)
 
+    def _order_for_tabbing(self) -> None:
+        """New check boxes would otherwise come last."""
+        boxes = [*self.cases.boxes.values(), *self.methods.boxes.values()]
+        for before, after in pairwise([self.sweep, *boxes]):
+            QWidget.setTabOrder(before, after)
+
     def _switch_sweep(self, is_on: bool) -> None:
         """Unless learners were picked, a sweep takes the paper's two. All eight take far longer."""
         self.memories.setDisabled(is_on)
+        self.methods.setDisabled(is_on and self.scenario.is_1998)
         before, after = (LEARNERS, SWEEP_LEARNERS) if is_on else (SWEEP_LEARNERS, LEARNERS)
         if self.learners.chosen() == tuple(before):
             self.learners.choose(after)
 
     def _corpus_hint(self) -> str:
         if (known := self.scenario.public_corpus) is None:
-            return "JSON Lines or CSV with title, text and relevant"
+            return f"Choose {OWN_FILES.get(self.scenario.corpus, 'nothing')}"
         if known.download_folder(self._profile.cache_root).exists():
             return f"{known.title}, as downloaded"
         return f"An archive or folder of {known.title}. Leave this empty to download it"

@@ -5,29 +5,34 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
 from newsfilter_app.gui.widgets import column, frame, label, row
-from newsfilter_app.sim.names import MEASURES, MEASURES_1998, MEMORIES, METHODS
+from newsfilter_app.sim.names import MEASURES, MEMORIES, METHODS
+from newsfilter_app.sim.protocols.catalogue import ProtocolSpec
 from newsfilter_app.sim.scenarios import Scenario
-
-_CURVES_2010 = ("Class accuracy", "R-precision", "Window")
 
 
 class Glossary(QWidget):
     def __init__(self, scenario: Scenario) -> None:
         super().__init__()
-        self._for_1998 = _side_by_side("Memories", MEMORIES, MEASURES_1998)
-        self._for_2010 = _side_by_side("Methods", METHODS, _CURVES_2010)
-        self.setLayout(column(self._for_1998, self._for_2010))
+        self._pages: dict[ProtocolSpec, QFrame] = {}
+        self._column = column()
+        self.setLayout(self._column)
         self.setContentsMargins(16, 0, 16, 0)
         self.explain(scenario)
 
     def explain(self, scenario: Scenario) -> None:
-        self._for_1998.setVisible(scenario.is_1998)
-        self._for_2010.setVisible(not scenario.is_1998)
+        if scenario.protocol not in self._pages:
+            self._pages[scenario.protocol] = _side_by_side(scenario)
+            self._column.addWidget(self._pages[scenario.protocol])
+        for protocol, page in self._pages.items():
+            page.setVisible(protocol == scenario.protocol)
 
 
-def _side_by_side(title: str, choices: Mapping[str, str], curves: tuple[str, ...]) -> QFrame:
-    measures = {name: MEASURES[name] for name in curves}
-    both = row(_terms(title, choices), _terms("Curves", measures), spacing=24)
+def _side_by_side(scenario: Scenario) -> QFrame:
+    protocol = scenario.protocol
+    methods = {name: METHODS[name] for name in protocol.methods}
+    choices = _terms("Memories", MEMORIES) if scenario.is_1998 else _terms("Methods", methods)
+    curves = {MEASURES[name].title: MEASURES[name].meaning for name in protocol.curves}
+    both = row(choices, _terms("Curves", curves), spacing=24)
     for place in range(2):
         both.setStretch(place, 1)
     return frame(both)

@@ -15,13 +15,13 @@ from newsfilter_app.gui.widgets import button, card, column, confirm, frame, lab
 from newsfilter_app.gui.worker import Worker
 from newsfilter_app.jobs.catalogue import Job
 from newsfilter_app.profile.folders import Profile
-from newsfilter_app.sim.experiment import Progress, Results
-from newsfilter_app.sim.report.tables import heading
+from newsfilter_app.sim.report.notes import heading
+from newsfilter_app.sim.results import Progress, Results
 
 _INTRODUCTION = (
-    "See how a filter copes when interests change. A simulation replays labelled documents "
-    "through this app's method and those of two research papers, and leaves your ratings and your "
-    "filter as they are. The demo needs no download and takes a few seconds."
+    "See how a filter serves a reader. A simulation replays labelled documents through this app "
+    "and through rival methods, and leaves your ratings and your filter as they are. The demo "
+    "needs no download and takes a few seconds."
 )
 
 

@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.sim.report.charts import Chart
 
+_NO_LIMIT = 2**24 - 1  # Qt's largest size
+
 
 class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     charts: Sequence[Chart] = ()
@@ -28,7 +30,11 @@ class Plots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def draw(self, charts: Sequence[Chart]) -> None:
         self.charts = charts
-        for plot, chart in zip(self._plots, charts, strict=True):
+        has_two_rows = len(charts) > 2
+        self.ci.layout.setRowMaximumHeight(1, _NO_LIMIT if has_two_rows else 0)
+        for plot in self._plots[2:]:
+            plot.setVisible(has_two_rows)
+        for plot, chart in zip(self._plots, charts, strict=False):
             _draw_chart(plot, chart)
 
     def changeEvent(self, event: QEvent) -> None:

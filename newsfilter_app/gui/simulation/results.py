@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QComboBox, QLabel, QTabWidget, QTextBrowser, QWidg
 from newsfilter_app.gui.simulation.plots import Plots
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import column, frame, row
-from newsfilter_app.sim.experiment import Results
 from newsfilter_app.sim.report.charts import Chart, charts
-from newsfilter_app.sim.report.tables import notes, tables
+from newsfilter_app.sim.report.notes import notes
+from newsfilter_app.sim.report.tables import tables
+from newsfilter_app.sim.results import Results
 
 _SETUP, _CURVES, _TABLE = range(3)
 
@@ -22,10 +23,10 @@ class ResultsView(QTabWidget):
         super().__init__()
         self._charts: dict[str, list[Chart]] = {}
         self.plots = Plots()
-        self.learner = QComboBox()
-        self.learner.setAccessibleName("Learner shown")
-        self.learner.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.learner.activated.connect(self._draw)
+        self.subject = QComboBox()
+        self.subject.setAccessibleName("Learner or case shown")
+        self.subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.subject.activated.connect(self._draw)
         self._legend = QLabel()
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self._legend.setWordWrap(True)
@@ -34,7 +35,7 @@ class ResultsView(QTabWidget):
         self.figures.setTabChangesFocus(True)
         self.figures.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.figures.document().setDocumentMargin(14)
-        above = row(self.learner, self._legend, spacing=14)
+        above = row(self.subject, self._legend, spacing=14)
         above.setStretchFactor(self._legend, 1)
         self.addTab(setup, "Setup")
         self.addTab(frame(column(above, self.plots, spacing=0, margin=6)), "Curves")
@@ -55,12 +56,12 @@ class ResultsView(QTabWidget):
                 self.setTabEnabled(tab, True)
             self.setCurrentIndex(_CURVES)
         self._charts = charts(results)
-        shown = self.learner.currentText()
-        if list(self._charts) != [self.learner.itemText(n) for n in range(self.learner.count())]:
-            self.learner.clear()
-            self.learner.addItems(list(self._charts))
-            self.learner.setCurrentText(shown)
-        self.learner.setVisible(results.experiment.scenario.is_1998)
+        shown = self.subject.currentText()
+        if list(self._charts) != [self.subject.itemText(n) for n in range(self.subject.count())]:
+            self.subject.clear()
+            self.subject.addItems(list(self._charts))
+            self.subject.setCurrentText(shown)
+        self.subject.setVisible(list(self._charts) != ["methods"])
         self._draw()
         scrolled = self.figures.verticalScrollBar().value()
         self.figures.setHtml(
@@ -71,7 +72,7 @@ class ResultsView(QTabWidget):
         self.figures.verticalScrollBar().setValue(scrolled)
 
     def _draw(self) -> None:
-        shown = self._charts[self.learner.currentText()]
+        shown = self._charts[self.subject.currentText()]
         self.plots.draw(shown)
         keys = [("●", curve.colour, curve.name) for curve in shown[0].curves]
         keys += dict.fromkeys(

@@ -4,7 +4,7 @@ import hashlib
 import json
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,10 +12,12 @@ from typing import Self
 
 from scipy.sparse import csr_array, load_npz, save_npz
 
+from newsfilter_app.learn.features import Features
 from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.archives import files_under
 from newsfilter_app.sim.corpora.catalogue import PUBLIC_CORPORA
 from newsfilter_app.sim.corpora.documents import CorpusError, Document, WrongCorpusError
+from newsfilter_app.sim.corpora.features import cached_features, features_of, text_of
 from newsfilter_app.sim.corpora.newsgroups import read_newsgroups
 from newsfilter_app.sim.corpora.reuters import read_reuters
 from newsfilter_app.sim.corpora.spamassassin import read_spamassassin
@@ -33,13 +35,21 @@ _READERS = {
 class Corpus:
     documents: Sequence[Document]  # in order of arrival
     counts: csr_array  # a row for each document, a column for each word
+    features: Features | None = None  # the app's own
+    cache_stem: Path | None = None
 
     @classmethod
-    def of(cls, documents: Sequence[Document]) -> Self:
+    def of(cls, documents: Sequence[Document], cache_stem: Path | None = None) -> Self:
         counts = count_words(document.entry for document in documents)
         if not counts.nnz:
             raise CorpusError("The documents have no words to learn from.")
-        return cls(documents, counts)
+        return cls(documents, counts, cache_stem=cache_stem)
+
+    def with_features(self) -> Self:
+        if self.features is not None:
+            return self
+        texts, stem = [text_of(document.entry) for document in self.documents], self.cache_stem
+        return replace(self, features=cached_features(texts, stem) if stem else features_of(texts))
 
 
 def read_documents(name: str, path: Path) -> list[Document]:
@@ -57,21 +67,22 @@ def read_documents(name: str, path: Path) -> list[Document]:
 
 def load_corpus(name: str, path: Path, cache_root: Path) -> Corpus:
     """`name` is "reuters", "newsgroups" or "spamassassin"; `path` an archive or a folder."""
-    stem = cache_root / "parsed-corpora" / f"{name}-{_fingerprint(path)}"
+    stem = cache_stem(name, files_under(path), cache_root)
     try:
         return _read_cache(stem)
     except (OSError, ValueError, EOFError, zipfile.BadZipFile):
-        corpus = Corpus.of(read_documents(name, path))
+        corpus = Corpus.of(read_documents(name, path), stem)
     _write_cache(stem, corpus)
     return corpus
 
 
-def _fingerprint(path: Path) -> str:
+def cache_stem(name: str, files: Sequence[Path], cache_root: Path) -> Path:
+    """Where what is derived from these files is kept. It changes whenever they do."""
     digest = hashlib.sha256(str(_CACHE_VERSION).encode())
-    for file in files_under(path.resolve()):
+    for file in map(Path.resolve, files):
         status = file.stat()
         digest.update(repr((str(file), status.st_size, status.st_mtime_ns)).encode())
-    return digest.hexdigest()[:16]
+    return cache_root / "parsed-corpora" / f"{name}-{digest.hexdigest()[:16]}"
 
 
 def _read_cache(stem: Path) -> Corpus:
@@ -82,7 +93,7 @@ def _read_cache(stem: Path) -> Corpus:
         entry = Entry(title, text, author=author, sender=sender, published=published)
         documents.append(Document(entry, topic, tuple(topics)))
     with stem.with_suffix(".npz").open("rb") as file:
-        return Corpus(documents, load_npz(file))
+        return Corpus(documents, load_npz(file), cache_stem=stem)
 
 
 def _write_cache(stem: Path, corpus: Corpus) -> None:

@@ -5,9 +5,11 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pooch
 from filelock import FileLock
+from requests import RequestException, Timeout
 
 from newsfilter_app.sim.corpora.catalogue import PublicCorpus
 from newsfilter_app.sim.corpora.corpus import read_documents
@@ -47,10 +49,19 @@ def _fetch(
     downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=_CHUNK_BYTES, timeout=30)
     try:
         pooch.retrieve(address, sha256, name, folder, downloader=downloader)
-    except OSError as error:
-        raise CorpusError(f"{address} failed: {error}.") from error
+    except RequestException as error:
+        raise CorpusError(_cause(address, error)) from error
     except ValueError as error:
         raise CorpusError(f"The file at {address} has the wrong checksum.") from error
+
+
+def _cause(address: str, error: RequestException) -> str:
+    host = urlsplit(address).hostname
+    if error.response is not None:
+        return f"{address} answered with the error {error.response.status_code}."
+    if isinstance(error, Timeout):
+        return f"{host} took too long to answer."
+    return f"{host} could not be reached, or broke off. Check that you are online."
 
 
 @dataclass

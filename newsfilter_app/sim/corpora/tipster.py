@@ -4,10 +4,11 @@ import bz2
 import gzip
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from html import unescape
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 import ncompress
@@ -18,12 +19,15 @@ from newsfilter_app.sim.corpora.documents import CorpusError, Document
 
 _ANY_FILE = re.compile(r".+")
 _DOCUMENT_END = re.compile(r"</DOC>", re.I)
+_TEXT_TAG = re.compile(r"</?TEXT(?:\s[^<>]*)?>", re.I)
 _MARKUP = re.compile(r"<[^<>]*>")
 
 
-def read_tipster(path: Path, qrels: Path, topics: Collection[str]) -> list[Document]:
-    """The documents that were judged relevant to exactly one of the topics."""
-    topic_of = _judgements(qrels, topics)
+def read_tipster(
+    path: Path, qrels: Path, topics: Collection[str]
+) -> tuple[list[Document], Counter[str]]:
+    """The documents judged relevant to any of the topics, and how many the qrels name for each."""
+    topics_of = _judgements(qrels, topics)
     found: dict[str, Document] = {}
     has_documents = False
     for name, content in read_files(path, _ANY_FILE):
@@ -33,9 +37,8 @@ def read_tipster(path: Path, qrels: Path, topics: Collection[str]) -> list[Docum
         for sgml in complete:
             number = _elements("DOCNO", sgml)
             has_documents |= bool(number)
-            if number in topic_of:
-                entry = Entry(_elements("HEADLINE|HEAD|HL", sgml), _elements("TEXT", sgml))
-                found[number] = Document(entry, topic_of[number], (topic_of[number],))
+            if number in topics_of:
+                found[number] = Document(_entry(sgml), topics_of[number][0], topics_of[number])
     if not has_documents:
         raise CorpusError(
             f"{path} is not TIPSTER: it has no <DOC> with a <DOCNO>. "
@@ -43,10 +46,18 @@ def read_tipster(path: Path, qrels: Path, topics: Collection[str]) -> list[Docum
         )
     if not found:
         raise CorpusError(f"{path} has none of the documents that {qrels} judges relevant.")
-    return [found[number] for number in sorted(found)]
+    return [found[number] for number in sorted(found)], Counter(chain(*topics_of.values()))
 
 
-def _judgements(qrels: Path, topics: Collection[str]) -> dict[str, str]:
+def _entry(sgml: str) -> Entry:
+    """The Wall Street Journal has its lead in <LP>, and Ziff has a <TITLE> and a <SUMMARY>."""
+    # One that stands inside the text must not be read twice.
+    outside = "".join(_TEXT_TAG.split(sgml)[::2])
+    parts = _elements("LP|LEADPARA|SUMMARY|ABSTRACT", outside), _elements("TEXT", sgml)
+    return Entry(_elements("HEADLINE|HEAD|HL|TITLE|TTL", outside), " ".join(filter(None, parts)))
+
+
+def _judgements(qrels: Path, topics: Collection[str]) -> dict[str, tuple[str, ...]]:
     wanted = {topic.lstrip("0"): topic for topic in topics}
     relevant_to = defaultdict(set)
     for name, content in read_files(qrels, _ANY_FILE):
@@ -64,7 +75,7 @@ def _judgements(qrels: Path, topics: Collection[str]) -> dict[str, str]:
                     )
     if not relevant_to:
         raise CorpusError(f"{qrels} judges nothing relevant to topics {', '.join(topics)}.")
-    return {number: min(its) for number, its in relevant_to.items() if len(its) == 1}
+    return {number: tuple(sorted(its)) for number, its in relevant_to.items()}
 
 
 def _text(content: bytes, name: str) -> str:

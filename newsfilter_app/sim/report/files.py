@@ -12,10 +12,11 @@ from matplotlib.ticker import MaxNLocator
 
 from newsfilter_app.profile.files import write_whole
 from newsfilter_app.profile.spreadsheets import as_csv
-from newsfilter_app.sim.experiment import Results
 from newsfilter_app.sim.report.charts import Chart, charts
 from newsfilter_app.sim.report.figures import as_json, batch_rows, summary_rows
-from newsfilter_app.sim.report.tables import glossary, heading, notes, tables
+from newsfilter_app.sim.report.notes import glossary, heading, notes
+from newsfilter_app.sim.report.tables import tables
+from newsfilter_app.sim.results import Results
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em }
@@ -30,9 +31,8 @@ img { max-width: 100% }
 def write_report(results: Results, folder: Path) -> Path:
     """Returns the HTML report's path. Files are named after the scenario, so runs can share."""
     experiment = results.experiment
-    stem = (
-        experiment.scenario.name + "-sweep" * experiment.sweep + "-stand-in" * experiment.stand_in
-    )
+    marks = experiment.part, "sweep" * experiment.sweep, "stand-in" * experiment.stand_in
+    stem = "-".join(filter(None, (experiment.scenario.name, *marks)))
     folder.mkdir(parents=True, exist_ok=True)
     _write_csv(folder / f"{stem}-summary.csv", summary_rows(results))
     _write_csv(folder / f"{stem}-batches.csv", batch_rows(results))
@@ -48,15 +48,17 @@ def write_report(results: Results, folder: Path) -> Path:
 
 
 def _write_csv(path: Path, rows: Sequence[dict[str, object]]) -> None:
+    names = list(dict.fromkeys(name for row in rows for name in row))
     write_whole(
-        path, as_csv([rows[0], *([row.get(name) for name in rows[0]] for row in rows)]).encode()
+        path, as_csv([names, *([row.get(name) for name in names] for row in rows)]).encode()
     )
 
 
 def _picture(title: str, its_charts: Sequence[Chart]) -> bytes:
-    figure = Figure((10, 6.4), layout="constrained")
+    rows = len(its_charts) // 2
+    figure = Figure((10, 0.8 + 2.8 * rows), layout="constrained")
     figure.suptitle(title, parse_math=False)
-    for axes, chart in zip(figure.subplots(2, 2).flat, its_charts, strict=True):
+    for axes, chart in zip(figure.subplots(rows, 2).flat, its_charts, strict=True):
         for first, last in chart.changes:
             if first == last:
                 axes.axvline(first, color="0.3", linestyle="--", linewidth=1, label="shift")
@@ -67,10 +69,10 @@ def _picture(title: str, its_charts: Sequence[Chart]) -> bytes:
             axes.plot(curve.x, curve.y, color=curve.colour, label=curve.name, marker=marker)
         axes.update_datalim([(chart.curves[0].x[0], 0)], updatey=False)  # even if it has no value
         if chart.from_zero:
-            axes.set_ylim(0, 1.05 * max(max(curve.y) for curve in chart.curves))
+            axes.set_ylim(0, 1.05 * max(1, *(max(curve.y) for curve in chart.curves)))
         axes.set(title=chart.title, xlabel=chart.x_label)
         axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
-        if len(settings := chart.curves[0].x) <= 3:  # a sweep
+        if len(settings := chart.curves[0].x) <= 5:
             axes.set_xticks(settings)
         axes.spines[["top", "right"]].set_visible(False)
     handles, names = figure.axes[0].get_legend_handles_labels()

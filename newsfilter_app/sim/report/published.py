@@ -1,7 +1,13 @@
 """The figures and findings that the two papers published."""
 
-from newsfilter_app.sim.names import LEARNERS, MEMORIES
+from collections.abc import Collection
+from statistics import fmean
 
+from newsfilter_app.sim.names import LEARNERS, MEMORIES
+from newsfilter_app.sim.results import Results
+from newsfilter_app.sim.scenario_files import bundled_names, load_scenario
+
+INDICATORS = ("accuracy", "recall", "precision")
 # Accuracy, recall and precision in percent, for each memory strategy in turn.
 _SCENARIO_A = {
     "rocchio": "75.95 49.77 48.64  84.63 93.59 61.77  87.93 87.41 70.43  89.38 91.74 72.91",
@@ -30,6 +36,7 @@ _GAINS_IN_B = {
     ("adaptive", "fixed"): (1.53, 0.44, -0.39, -0.41, -0.14, 0.54, 0.47, 0.68),
 }
 COMPARISONS = tuple(_GAINS_IN_B)
+_MEAN_GAINS_IN_B = {"recall": (22.51, 2.26, 1.34), "precision": (21.17, 1.93, 0.87)}
 
 SWEEP_FINDING = (
     "Published, for trec-b: accuracy was 86 to 87% (prtfidf) and about 90% (c45) for α up to 5, "
@@ -42,10 +49,27 @@ FINDING_2010 = (
 SCENARIOS_2010 = ("reuters-shift", "reuters-drift", "newsgroups-shift", "newsgroups-drift", "spam")
 
 
-def gain(scenario: str, learner: str, better: str, worse: str) -> float | None:
-    """The points of accuracy that one memory strategy gained on another."""
+def gain(
+    scenario: str, measure: str, pair: tuple[str, str], learners: Collection[str]
+) -> float | None:
+    """The points that one memory strategy gained on another, as a mean over the learners."""
     if scenario == "trec-a":
-        return CELLS[scenario, learner, better][0] - CELLS[scenario, learner, worse][0]
-    return (
-        _GAINS_IN_B[better, worse][list(LEARNERS).index(learner)] if scenario == "trec-b" else None
-    )
+        (better, worse), place = pair, INDICATORS.index(measure)
+        return fmean(
+            CELLS[scenario, each, better][place] - CELLS[scenario, each, worse][place]
+            for each in learners
+        )
+    if scenario != "trec-b":
+        return None
+    if measure == "accuracy":
+        return fmean(_GAINS_IN_B[pair][list(LEARNERS).index(each)] for each in learners)
+    is_all = len(learners) == len(LEARNERS)
+    return _MEAN_GAINS_IN_B[measure][COMPARISONS.index(pair)] if is_all else None
+
+
+def name_in_paper(results: Results) -> str:
+    """Empty if the run differs from the paper's, so that no published figure applies."""
+    experiment, name = results.experiment, results.experiment.scenario.name
+    is_bundled = name in bundled_names() and load_scenario(name) == experiment.scenario
+    is_whole = not any(count.is_off for count in results.topic_counts)
+    return name if is_bundled and is_whole and experiment.part != "kept-aside" else ""

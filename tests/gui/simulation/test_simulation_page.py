@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from newsfilter_app.gui.simulation import page as page_module
 from newsfilter_app.gui.simulation.page import SimulationPage
 from newsfilter_app.gui.theme import apply_theme
+from newsfilter_app.sim.scenario_files import load_scenario
 from tests.support.programs import is_alive
-from tests.support.simulation import write_tipster
+from tests.support.simulation import write_stream, write_tipster
 
 PATIENCE = 120_000
 
@@ -74,16 +75,42 @@ def test_a_1998_run_shows_each_learner_and_exports(qtbot, page, tmp_path):
     wait_until_idle(qtbot, page)
     assert page.status.text() == "Finished: trec-b"
     assert [band.getRegion() for band in drawn(page, pg.LinearRegionItem)] == [(8, 11)] * 4
-    assert "+12.15" in page.view.figures.toPlainText()
+    assert "Gains in recall" in page.view.figures.toPlainText()
+    assert "cannot be compared with the paper" in page.view.figures.toPlainText()
 
     first = page.view.plots.charts
-    qtbot.keyClick(page.view.learner, Qt.Key.Key_Down)
-    assert page.view.learner.currentText() == "svm"
+    qtbot.keyClick(page.view.subject, Qt.Key.Key_Down)
+    assert page.view.subject.currentText() == "svm"
     assert page.view.plots.charts[0] != first[0]
 
     page.export(tmp_path / "out")
     wait_until_idle(qtbot, page)
     assert {"trec-b-report.html", "trec-b-svm.png"} < {f.name for f in (tmp_path / "out").iterdir()}
+
+
+def test_a_screening_runs_on_a_file_of_ones_own_and_has_two_curves(qtbot, page, tmp_path):
+    form = page.form
+    form.scenario_box.setCurrentText("screening")
+    assert (form.methods.chosen(), form.labels.isVisible()) == (("app", "keep-all"), False)
+    form.corpus.text.setText(str(write_stream(tmp_path / "review.jsonl", count=100)))
+    page.run_button.click()
+    wait_until_idle(qtbot, page)
+    assert page.status.text() == "Finished: screening"
+    assert [chart.title for chart in page.view.plots.charts] == ["Found", "Window, in documents"]
+    assert "Found after 10%" in page.view.figures.toPlainText()
+
+
+def test_the_form_chooses_cases_a_part_and_a_share_of_wrong_answers(page):
+    form = page.form
+    form.scenario_box.setCurrentText("everyday")
+    assert form.experiment().scenario == load_scenario("everyday")
+    form.scenario_box.setCurrentText("one-changes")
+    tick(form.cases, "swapped")
+    form.part.setCurrentText("the part kept aside")
+    form.wrong.setValue(10)
+    [(case, scenario)] = form.experiment().variants().items()
+    assert (case, scenario.wrong) == ("swapped", 0.1)
+    assert "sci.med" in scenario.phases[1].relevant
 
 
 def test_faults_are_explained_on_the_page(qtbot, page, tmp_path):
@@ -128,7 +155,7 @@ def test_a_scenario_file_sets_the_form(page, tmp_path):
     page.form.open_scenario(str(path))
     experiment = page.form.experiment()
     scenario = experiment.scenario
-    assert (scenario.name, scenario.batch_size, experiment.budget) == ("mine", 25, 4)
+    assert (scenario.name, scenario.batch_size, scenario.labels) == ("mine", 25, 4)
 
 
 def test_the_glossary_follows_the_protocol(page):

@@ -64,3 +64,13 @@ def test_a_bad_download_is_not_kept(cli, server, publish, monkeypatch, fault, ca
     assert cause in run.err
     server.serve("/r.tar.gz", publish())
     assert cli(*COMMAND, "--download").status == 0
+
+
+def test_being_offline_is_said_in_plain_words(cli, monkeypatch):
+    with HttpServer() as stopped:
+        address = f"{stopped.origin}/r.tar.gz"
+    small_reuters(monkeypatch, downloads={address: None})
+    run = cli(*COMMAND, "--download")
+    assert run.status == 1
+    assert "127.0.0.1 could not be reached, or broke off. Check that you are online." in run.err
+    assert "Connection" not in run.err

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 
@@ -41,8 +42,9 @@ def read(tmp_path_factory):
         "\n" + LINES.replace("\n", "\r\n\r\n").replace("true", '"Yes"').replace('""', "null"),
         LINES.replace('"title"', '"Title"').encode("utf-16"),
         json.dumps(RECORDS, indent=2),
+        gzip.compress(CSV.encode()),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_files_as_people_save_them_read_alike(read, content):
     assert read(content) == EXPECTED

@@ -23,9 +23,11 @@ SGML = b"""<DOC>
 <DOCNO>WSJ870324-0001</DOCNO>
 <HL> Venture Formed </HL>
 <IN> JOINT VENTURES </IN>
+<LP>The lead.</LP>
 <TEXT>Two firms.</TEXT>
 </DOC>
-<DOC><DOCNO>BOTH</DOCNO><TEXT>a</TEXT></DOC>
+<DOC><DOCNO>BOTH</DOCNO><TITLE>Chips</TITLE><SUMMARY>In short.</SUMMARY>
+<TEXT>a <SUMMARY>b</SUMMARY></TEXT></DOC>
 <DOC><DOCNO>REJECTED</DOCNO><TEXT>b</TEXT></DOC>
 """
 QRELS = """001 0 AP880212-0001 1
@@ -63,11 +65,14 @@ def read(tmp_path):
     ],
     ids=["plain", "gzip", "compress", "bzip2", "archive"],
 )
-def test_documents_relevant_to_exactly_one_topic_are_read(read, name, content):
-    assert [(each.topic, each.entry.title, each.entry.text) for each in read(content, name)] == [
-        ("1", "Judge Weighs AT&T Case", "Profits & losses < 5 & cafés. More."),
-        ("3", "Venture Formed", "Two firms."),
+def test_every_relevant_document_is_read_whole_and_the_missing_are_counted(read, name, content):
+    documents, judged = read(content, name)
+    assert [(each.topics, each.entry.title, each.entry.text) for each in documents] == [
+        (("1",), "Judge Weighs AT&T Case", "Profits & losses < 5 & cafés. More."),
+        (("1", "3"), "Chips", "In short. a b"),
+        (("3",), "Venture Formed", "The lead. Two firms."),
     ]
+    assert judged == {"1": 2, "3": 3}
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The app as a method of the 2010 protocol: the same learner and tray, without a store."""
+"""The app in the papers' protocols: the same learner and tray, without a store."""
 
 from collections.abc import Sequence
 
@@ -6,26 +6,18 @@ import numpy as np
 
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.examples import SCORE, Example
-from newsfilter_app.learn.features import Extractor, Features, Text
+from newsfilter_app.learn.features import Features
 from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.options import DEFAULT, LearnerOptions
 from newsfilter_app.learn.training import TrainingSet
 from newsfilter_app.learn.tray import choose, worth_asking
-from newsfilter_app.records.items import Entry
+from newsfilter_app.sim.methods.interface import Batch, Oracle
 from newsfilter_app.sim.metrics import Labels, Scores
-from newsfilter_app.sim.replay import Oracle
-from newsfilter_app.sim.streams import Batch
-from newsfilter_app.store.features import TEXT_LIMIT
 
 _BLOCK = 6000  # items
 
 
-def text_of(entry: Entry) -> Text:
-    """As the store would hand it to the learner."""
-    return Text(entry.title, entry.text[:TEXT_LIMIT], sender=entry.sender or entry.author)
-
-
-class AppMethod:
+class AppLearner:
     """Spends its whole budget on each batch, unless `thrifty`: then the tray decides how much."""
 
     def __init__(
@@ -34,7 +26,6 @@ class AppMethod:
         self.history = RatingHistory(options)
         self._generator = np.random.default_rng([seed, 3])
         self._thrifty = thrifty
-        self._extractor = Extractor()
         self._blocks: list[Features] = []
         self._arrived = self._ratings = self._clock = 0
         self._is_trained = False
@@ -42,6 +33,10 @@ class AppMethod:
     @property
     def window(self) -> int:
         return self.history.window
+
+    @property
+    def notices(self) -> int:
+        return len(self.history.changes)
 
     def start(self, batch: Batch, labels: Labels) -> None:
         self._take_in(batch)
@@ -65,11 +60,8 @@ class AppMethod:
         rows = [row for row, _ in choose(self.votes, count, self.history, self._generator)]
         self._rate(rows, oracle.ask(rows).tolist())
 
-    def features_of(self, batch: Batch) -> Features:
-        return self._extractor.extract(batch.ids, list(map(text_of, batch.entries)))
-
     def _take_in(self, batch: Batch) -> None:
-        features, ids = self.features_of(batch), self._arrived + 1 + np.arange(len(batch))
+        features, ids = batch.features, self._arrived + 1 + np.arange(len(batch))
         self._batch = Features(ids, features.counts, features.embeddings)
         self._arrived += len(batch)
         if self._blocks and len(self._blocks[-1]) < _BLOCK:

@@ -6,14 +6,13 @@ from scipy.sparse import vstack
 from newsfilter_app.learn.window_rule import BatchScore, WindowRule
 from newsfilter_app.sim.learners.statistical import Classifier
 from newsfilter_app.sim.learners.training import train
+from newsfilter_app.sim.methods.interface import Batch, Oracle
 from newsfilter_app.sim.metrics import Labels, Scores
-from newsfilter_app.sim.replay import Oracle
-from newsfilter_app.sim.streams import Batch
 
 _BATCHES_KEPT = {"none": 1, "fixed": 3}
 
 
-class Memory:
+class WindowedLearner:
     """A learner that is trained afresh, after each batch, on the newest documents.
 
     Runs of one learner on one stream often reach the same window. They may share `trained`.

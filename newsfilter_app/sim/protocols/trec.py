@@ -8,9 +8,10 @@ from math import ceil, floor
 import numpy as np
 
 from newsfilter_app.sim.corpora.corpus import Corpus
-from newsfilter_app.sim.corpora.documents import CorpusError
+from newsfilter_app.sim.corpora.documents import CorpusError, Document
+from newsfilter_app.sim.methods.interface import Batch
+from newsfilter_app.sim.protocols.streams import Stream, check_topics
 from newsfilter_app.sim.scenarios import Category, Scenario
-from newsfilter_app.sim.streams import Batch, Stream, check_topics
 
 
 def stand_in(reuters: Corpus, categories: Sequence[Category]) -> Corpus:
@@ -20,8 +21,20 @@ def stand_in(reuters: Corpus, categories: Sequence[Category]) -> Corpus:
         matches = [each for each in categories if set(each.stand_in) & set(story.topics)]
         if len(matches) == 1 and story.entry.title and story.entry.text:
             places.append(place)
-            documents.append(replace(story, topic=matches[0].topic))
+            documents.append(replace(story, topic=matches[0].topic, topics=(matches[0].topic,)))
     return Corpus(documents, reuters.counts[places])
+
+
+def share_out(documents: Sequence[Document], categories: Sequence[Category]) -> list[Document]:
+    """A document that was judged for several topics counts toward the one that is shortest."""
+    counts = Counter(each.topic for each in documents if len(each.topics) == 1)
+    wanted = {category.topic: category.documents for category in categories}
+    shared_out = []
+    for document in documents:
+        topic = min(document.topics, key=lambda each: counts[each] / wanted[each])
+        counts[topic] += len(document.topics) > 1
+        shared_out.append(replace(document, topic=topic))
+    return shared_out
 
 
 def draw_collection(corpus: Corpus, scenario: Scenario, seed: int) -> Corpus:
@@ -32,8 +45,8 @@ def draw_collection(corpus: Corpus, scenario: Scenario, seed: int) -> Corpus:
     for category in scenario.categories:
         if available[category.topic] < scenario.batches:
             raise CorpusError(
-                f"Too few documents: topic {category.topic} has {available[category.topic]} of "
-                f"its own, and each of the {scenario.batches} batches needs one."
+                f"Too few documents: topic {category.topic} has {available[category.topic]}, "
+                f"and each of the {scenario.batches} batches needs one."
             )
         members = [n for n, each in enumerate(corpus.documents) if each.topic == category.topic]
         places += generator.permutation(members)[: category.documents].tolist()
@@ -50,7 +63,7 @@ def deal_stream(collection: Corpus, scenario: Scenario, seed: int) -> Stream:
     batches, labels = [], []
     for number in range(count):
         ids = generator.permutation(by_topic[number::count])
-        chances = [scenario.chance(topics[place], number / count) for place in ids]
+        chances = [_chance(collection.documents[place], scenario, number / count) for place in ids]
         batches.append(Batch.of(collection, ids))
         labels.append(generator.random(len(ids)) < chances)
     changes = []
@@ -59,3 +72,9 @@ def deal_stream(collection: Corpus, scenario: Scenario, seed: int) -> Stream:
         first = floor(start) + 1 if phase.fade else ceil(start)
         changes.append((first, max(first, ceil(end) - 1)))
     return Stream(batches, labels, tuple(changes))
+
+
+def _chance(document: Document, scenario: Scenario, position: float) -> float:
+    """A document of two topics is relevant while either is."""
+    topics = {str(document.topic), *document.topics}
+    return min(1.0, sum(scenario.chance(topic, position) for topic in topics))

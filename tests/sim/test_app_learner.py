@@ -8,14 +8,14 @@ from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.ranker import Ranker
 from newsfilter_app.records.ratings import Rating, Verdict
 from newsfilter_app.records.sources import DEMO
-from newsfilter_app.sim.app_method import AppMethod
+from newsfilter_app.sim.methods.app_learner import AppLearner
+from newsfilter_app.sim.methods.interface import Oracle
+from newsfilter_app.sim.methods.readers import READERS
 from newsfilter_app.sim.metrics import mean_measures
-from newsfilter_app.sim.readers import READERS
-from newsfilter_app.sim.replay import Oracle, replay
+from newsfilter_app.sim.protocols.replay import replay
+from newsfilter_app.sim.protocols.streams import build_stream
 from newsfilter_app.sim.scenarios import Phase, Scenario
-from newsfilter_app.sim.streams import build_stream
 from newsfilter_app.store import items, ratings, sources
-from tests.support.learning import Reader
 from tests.support.simulation import small_corpus
 
 PHASES = (Phase(("crude",)), Phase(("acq",), start=0.5))
@@ -30,7 +30,7 @@ class NotingOracle(Oracle):
 
 
 def test_the_app_method_and_a_real_profile_give_the_same_scores(db):
-    method, start = AppMethod(), datetime(2024, 1, 1, tzinfo=UTC)
+    method, start = AppLearner(), datetime(2024, 1, 1, tzinfo=UTC)
     source_id = sources.add(db, DEMO, "", "A corpus names no source")
 
     def rate(item_id, liked, at, prediction=None):
@@ -53,7 +53,7 @@ def test_the_app_method_and_a_real_profile_give_the_same_scores(db):
     assert len(ranking.changes) == len(method.history.changes) == 1
 
 
-@pytest.mark.parametrize("make", [AppMethod, *READERS.values()], ids=["app", *READERS])
+@pytest.mark.parametrize("make", [AppLearner, *READERS.values()], ids=["app", *READERS])
 def test_changing_later_batches_changes_no_earlier_result(make):
     other = build_stream(small_corpus(1020, seed=1), SHIFT)
     stream = replace(STREAM, batches=STREAM.batches[:9], labels=STREAM.labels[:9])
@@ -81,22 +81,7 @@ def test_readers_who_ignore_the_tray_rate_in_bursts_and_are_served(name):
     method = READERS[name](0)
     outcomes = list(replay(STREAM, method, 15))
     assert {outcome.labels_used for outcome in outcomes} == {0, 15}
-    assert mean_measures(outcome.measures for outcome in outcomes[:10]).r_precision > 0.9
+    assert mean_measures(outcome.measures for outcome in outcomes[:10])["r_precision"] > 0.9
     later = method.history.examples[20:]
     assert later
     assert all(example.liked for example in later) == (name == "app-thumbs-up")
-
-
-def test_simulate_history_compares_methods_on_the_profiles_own_ratings(cli, db):
-    reader = Reader(db)
-    reader.rate(reader.receive(20), {"space"})
-    refused = cli("simulate", "history")
-    assert refused.status == 1
-    assert "4 up and 16 down" in refused.err
-
-    reader.rate(reader.receive(130), {"space"})
-    methods = "--method", "uncertain", "--method", "app"
-    runs = cli("simulate", "history", *methods, "--json").json["runs"]
-    assert [run["method"] for run in runs] == ["uncertain", "app"]
-    assert runs[1]["r_precision"] > 0.9
-    assert ratings.count(db) == 150

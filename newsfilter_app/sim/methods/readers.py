@@ -7,15 +7,15 @@ import numpy as np
 
 from newsfilter_app.learn.examples import SCORE
 from newsfilter_app.learn.options import DEFAULT, LearnerOptions
-from newsfilter_app.sim.app_method import AppMethod
-from newsfilter_app.sim.replay import Method, Oracle
+from newsfilter_app.sim.methods.app_learner import AppLearner
+from newsfilter_app.sim.methods.interface import Method, Oracle
 
 _VISITS = 1 / 3  # the share of batches in which the reader rates anything
 _HALF_WAY_DOWN = 15  # the chance of rating an item halves with this many rows
 _SLIPS = 0.05
 
 
-class CasualReader(AppMethod):
+class CasualReader(AppLearner):
     """Ignores the tray, and rates in bursts, mostly from the top of the list, sometimes wrongly."""
 
     def __init__(
@@ -40,7 +40,7 @@ class CasualReader(AppMethod):
 
 
 READERS: dict[str, Callable[..., Method]] = {
-    "app-thrifty": partial(AppMethod, thrifty=True),
+    "app-thrifty": partial(AppLearner, thrifty=True),
     "app-casual": CasualReader,
     "app-thumbs-up": partial(CasualReader, only_up=True),
 }

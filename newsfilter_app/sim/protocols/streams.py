@@ -4,33 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from newsfilter_app.errors import NewsfilterError
-from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.corpus import Corpus
+from newsfilter_app.sim.methods.interface import Batch
 from newsfilter_app.sim.metrics import Labels
+from newsfilter_app.sim.results import Changes
 from newsfilter_app.sim.scenarios import Scenario
 
-
-@dataclass(frozen=True, eq=False)
-class Batch:
-    """Documents that arrive together, as a method sees them: with no topic and no label."""
-
-    ids: NDArray[np.intp]  # their places in the corpus
-    entries: Sequence[Entry]
-    counts: csr_array  # of the papers' words
-
-    @classmethod
-    def of(cls, corpus: Corpus, ids: NDArray[np.intp]) -> Self:
-        return cls(ids, [corpus.documents[place].entry for place in ids], corpus.counts[ids])
-
-    def __len__(self) -> int:
-        return len(self.ids)
+_BATCHES_OF_JITTER = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +23,26 @@ class Stream:
 
     batches: Sequence[Batch]
     labels: Sequence[Labels]
-    # The first and last batch of each change of interest. They are equal for a sudden one.
-    changes: tuple[tuple[int, int], ...] = ()
+    changes: Changes = ()
 
 
-def build_stream(corpus: Corpus, scenario: Scenario, seed: int = 0) -> Stream:
-    """The first documents of each class, then all the others in order of arrival."""
+def build_stream(
+    corpus: Corpus, scenario: Scenario, seed: int = 0, *, resampled: bool = False
+) -> Stream:
+    """The first documents of each class, then all the others in order of arrival.
+
+    In a resampled stream each document arrives earlier or later, by about three batches.
+    """
+    arrivals = np.arange(len(corpus.documents), dtype=float)
+    if resampled:
+        spread = _BATCHES_OF_JITTER * scenario.batch_size
+        arrivals += np.random.default_rng([seed, 5]).normal(0, spread, len(arrivals))
     topics = {
-        place: document.topic
-        for place, document in enumerate(corpus.documents)
-        if document.topic is not None
+        place: topic
+        for place in np.argsort(arrivals).tolist()
+        if (topic := corpus.documents[place].topic) is not None
     }
-    has_only_labels = scenario.corpus in ("stream", "history")
-    check_topics(scenario, {"relevant"} if has_only_labels else set(topics.values()))
+    check_topics(scenario, set(topics.values()))
     ids = np.array(list(topics))
     liked_at_first = np.array([scenario.phases[0].likes(topic) for topic in topics.values()])
     is_first = _first_of_each_class(liked_at_first, scenario)
@@ -79,6 +70,7 @@ def build_stream(corpus: Corpus, scenario: Scenario, seed: int = 0) -> Stream:
 
 def check_topics(scenario: Scenario, topics: set[str]) -> None:
     """A misspelt topic would otherwise just never be relevant."""
+    topics = {"relevant"} if scenario.corpus == "stream" else topics
     for phase in scenario.phases:
         for pattern in phase.relevant:
             if not any(fnmatchcase(topic, pattern) for topic in topics):

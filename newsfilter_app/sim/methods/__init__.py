@@ -1,0 +1,1 @@
+"""The filtering methods that a simulation compares: the app, the papers' and stronger rivals."""
