@@ -1,8 +1,8 @@
 """Chooses the rivals' settings: `python -m benchmarks.tune_rivals [PROTOCOL...]`.
 
 It sees only the tuning parts, and rewrites resources/tuned-rivals.json. One setting at a time is
-tried at each of its values, and the best is kept. The first rival of a protocol tries them all.
-The others start from its result, and try their own settings and the SVM's cost.
+tried at each of its values, and the best is kept. The first rival of a protocol goes through
+them all twice. The others start from its result, and try their own and the SVM's main ones.
 """
 
 import argparse
@@ -25,11 +25,11 @@ VALUES = {
     "embedding": (0.0, 0.3, 0.5, 0.8),
     "unrated": (0, 200, 1500),
     "unrated_weight": (0.01, 0.05, 0.3),
-    "balance": (0.3, 1.0, 3.0),
+    "balance": (0.1, 0.3, 1.0, 3.0, 10.0),
     "cut": (0.0, 0.25, 0.5, 0.75),
     "top_share": (0.0, 0.2, 0.4),
     "random_share": (0.0, 0.2, 0.4),
-    "delta": (0.002, 0.05, 0.5),
+    "delta": (0.002, 0.05, 0.5, 0.9),
     "least_window": (15, 30, 60, 120),
     "rho": (0.25, 0.5, 1.0, 2.0),
 }
@@ -112,9 +112,11 @@ def main():
     parser.add_argument("protocols", nargs="*", metavar="PROTOCOL", help=", ".join(PLANS))
     for protocol in parser.parse_args().protocols or PLANS:
         _, _, (first, *others), shared, _ = PLANS[protocol]
-        best = {first: descend(protocol, first, Tuning(), (*OWN[first], *shared, "cost"))}
+        best = {first: descend(protocol, first, Tuning(), (*shared, *OWN[first]) * 2)}
         for rival in others:
-            best[rival] = descend(protocol, rival, best[first], (*OWN[rival], "cost"))
+            best[rival] = descend(
+                protocol, rival, best[first], (*OWN[rival], "cost", "unrated", "balance")
+            )
         tuned = json.loads(TUNED.read_bytes()) | {protocol: {r: asdict(t) for r, t in best.items()}}
         TUNED.write_text(json.dumps(tuned, indent=2) + "\n")
 

@@ -33,7 +33,7 @@ def write_lines(path, records):
     ],
 )
 def test_asreviews_columns_are_read_and_undecided_papers_counted(tmp_path, header):
-    rows = [("A", "a", "1.0", 0), ("B", "", "", 1), ("C", "c", "no", 1), ("D", "d", 1, 0)]
+    rows = [("A", "a", "1.0", 0), ("B", "", "NA", 1), ("C", "c", "no", 1), ("D", "d", 1, 0)]
     read = read_reviews(write_csv(tmp_path / "mine.csv", header.split(","), rows))
     papers = [(each.entry.title, each.entry.text, each.topic) for each in read.documents]
     assert papers == [("A", "a", "relevant"), ("C", "c", ""), ("D", "d", "relevant")]
@@ -123,7 +123,11 @@ def test_both_shapes_of_a_library_are_read_and_its_other_titles_found(cli, tmp_p
     )
     saved = {who: [n for n, (topic, _) in enumerate(titles) if topic == who] for who, _ in titles}
     write_lines(two / "a-people.jsonl.gz", ({"person": p, "saved": s} for p, s in saved.items()))
-    one = write_csv(tmp_path / "saved.csv", ("Person", "Title"), titles)
+    one = write_csv(
+        tmp_path / "saved.csv",
+        ("Person", "Title"),
+        [(titles[0][0].upper(), titles[0][1]), *titles[1:]],
+    )
 
     results = [cli("simulate", "libraries", "--corpus", each, "--json").json for each in (one, two)]
     assert results[0] == results[1]

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -112,3 +113,14 @@ def test_a_fault_in_a_method_of_ones_own_is_named(own, name, cause):
     run = own(name)
     assert run.status == 1
     assert cause in run.err
+
+
+@pytest.mark.parametrize("days", ["", "days = 3\n"])
+def test_the_manuals_example_runs(cli, own, tmp_path, days):
+    manual = (Path(__file__).parents[2] / "docs" / "simulation.md").read_text(encoding="utf-8")
+    (tmp_path / "my_filter.py").write_text(manual.split("```python")[1].split("```")[0])
+    (path := tmp_path / "s.toml").write_text(
+        f'{days}corpus = "demo"\n[[phase]]\nrelevant = ["space"]'
+    )
+    (run,) = cli("simulate", path, "--method", "my_filter:LikedWords", "--json").json["runs"]
+    assert run["batches"][-1]["r_precision"] > 0.3

@@ -25,6 +25,7 @@ _LABELS = (
 _REVIEW = Layout(((*_TITLES, *_TEXTS), _LABELS), "title, abstract and included")
 _LIBRARY = Layout((("person",), ("title", "saved")), "person and title")
 _CATALOGUE = Layout((("id",), ("title",)), "id and title")
+_BLANK = ("", "na", "n/a", "nan")  # as R and pandas write it
 _TABLES = (".csv", ".tsv", ".tab", ".jsonl", ".json")
 _FEWEST_SAVED, _FEWEST_INCLUDED = 25, 2
 
@@ -91,14 +92,18 @@ def _papers(records: list[Record]) -> list[tuple[str, Entry, bool | None]]:
         raise ValueError(f"it needs the fields {_REVIEW.in_words}")
     title, text, label = (_first(choice, names) for choice in (_TITLES, _TEXTS, _LABELS))
     # To ASReview, -1 is a paper that nobody has seen.
-    undecided = ("",) if label == "relevant" else ("", "-1")
+    undecided = _BLANK if label == "relevant" else (*_BLANK, "-1")
     papers = []
     for record in records:
         if label not in record.fields:
             raise ValueError(f"{record.place} has no {label}; leave it empty if there is none")
         included = None if record.code(label) in undecided else label_of(record, label)
         papers.append(
-            (record.text("person"), Entry(record.text(title), record.text(text)), included)
+            (
+                record.text("person").casefold(),
+                Entry(record.text(title), record.text(text)),
+                included,
+            )
         )
     return papers
 
@@ -113,7 +118,7 @@ def _saved(
     """A title that is not yet among the documents is added to them."""
     people = defaultdict(set)
     for record in records:
-        if not (_LIBRARY.fits(record.fields) and (person := record.text("person"))):
+        if not (_LIBRARY.fits(record.fields) and (person := record.text("person").casefold())):
             raise ValueError(f"{record.place} needs the fields {_LIBRARY.in_words}")
         if "title" in record.fields:
             entry = _entry(record)

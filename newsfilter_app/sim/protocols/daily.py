@@ -54,10 +54,12 @@ class Days(Episode):
             (self._day_at(phase.start), self._day_at(phase.start + phase.fade))
             for phase in scenario.phases[1:]
         )
+        deeds = [f"rates {scenario.rates} of the top {TOP}"] * bool(scenario.rates)
+        deeds += [f"answers up to {scenario.labels} questions"] * bool(scenario.labels)
         self.setting = (
             f"{scenario.days} days of {scenario.batch_size} documents, measured from day"
-            f" {scenario.measured_from}. Each day the reader rates {scenario.rates} of the top"
-            f" {TOP}, and answers up to {scenario.labels} questions."
+            f" {scenario.measured_from}."
+            f" Each day the reader {' and '.join(deeds) or 'rates nothing'}."
         )
 
     def play(self, method: Method, budget: int) -> Trial:
