@@ -115,7 +115,7 @@ def test_a_fault_in_a_method_of_ones_own_is_named(own, name, cause):
     assert cause in run.err
 
 
-@pytest.mark.parametrize("days", ["", "days = 3\n"])
+@pytest.mark.parametrize("days", ["", "days = 12\n"])
 def test_the_manuals_example_runs(cli, own, tmp_path, days):
     manual = (Path(__file__).parents[2] / "docs" / "simulation.md").read_text(encoding="utf-8")
     (tmp_path / "my_filter.py").write_text(manual.split("```python")[1].split("```")[0])
