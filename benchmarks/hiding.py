@@ -41,7 +41,7 @@ TABLES = {table.__name__: table for table in (news, languages, filing)}
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
-    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--seeds", type=int, default=4)
     args = parser.parse_args()
     seeds, parallel = range(FIRST_SEED, FIRST_SEED + args.seeds), Parallel(-1)
 

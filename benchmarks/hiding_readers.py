@@ -27,9 +27,12 @@ from newsfilter_app.sync.ingest import Ingest
 from newsfilter_app.timeline.rows import rows_of
 from newsfilter_app.timeline.views import FOR_YOU, Query
 
+_SENTENCES = 2100
+
 
 class Reader:
-    def __init__(self, db):
+    def __init__(self, db, settings):
+        self._settings = settings
         self.db, self._ranker, self._ingest = db, Ranker(db), Ingest(db)
         self._source_id = sources.add(db, DEMO, "corpus", "Corpus", "")
         self._start, self._seconds = datetime.now(UTC) - timedelta(days=1), count()
@@ -44,19 +47,22 @@ class Reader:
         return np.array(ids)
 
     def look(self):
-        return self._ranker.filter(Settings(), self.now())
+        return self._ranker.filter(self._settings, self.now())
 
     def rate(self, ids, liked):
         verdicts = {
             int(i): Verdict.UP if up else Verdict.DOWN for i, up in zip(ids, liked, strict=True)
         }
-        ratings.record(self.db, self.look().ranking.ratings(verdicts, self.now(), None))
+        return ratings.record(self.db, self.look().ranking.ratings(verdicts, self.now(), None))
+
+    def undo(self, events):
+        ratings.undo(self.db, events, self.now())
 
 
 @contextmanager
-def new_reader():
+def new_reader(settings=None):
     with TemporaryDirectory() as folder, open_store(Path(folder, "store.sqlite")) as db:
-        yield Reader(db)
+        yield Reader(db, settings or Settings())
 
 
 @cache
@@ -91,11 +97,15 @@ def reader_who_dislikes(seed, interests, disliked):
     return [*shares, hidden[is_disliked].mean()]
 
 
+@cache
+def sib200():
+    with gzip.open(Path(os.environ["NEWSFILTER_CORPORA"], "people", "sib200.jsonl.gz")) as file:
+        return [json.loads(line) for line in file]
+
+
 def reader_of_languages(seed):
     """Likes 8 English sentences, and dislikes 2 and then 10 German ones. Gives shares hidden."""
-    with gzip.open(Path(os.environ["NEWSFILTER_CORPORA"], "people", "sib200.jsonl.gz")) as file:
-        rows = [json.loads(line) for line in file]
-    (chance := random.Random(seed)).shuffle(rows)
+    rows = (chance := random.Random(seed)).sample(sib200(), _SENTENCES)
     languages = np.array([row["language"] for row in rows])
     topic = chance.choice(rows)["topic"]
     english, german = np.char.startswith(languages, "en"), np.char.startswith(languages, "de")

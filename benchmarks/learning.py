@@ -1,136 +1,161 @@
 """Prints the tables of docs/learning.md: `python -m benchmarks.learning [TABLE...]`.
 
-NEWSFILTER_CORPORA names the folder with the three archives. No figure depends on the machine.
+NEWSFILTER_CORPORA names the folder of corpora. It needs `newsfilter model download`.
 """
 
 import argparse
-from dataclasses import replace
-from itertools import product
+from functools import lru_cache
 from statistics import fmean
+from typing import NamedTuple
 
 from joblib import Parallel, delayed
 from tabulate import tabulate
 
-from benchmarks import learning_streams as streams
-from benchmarks.learning_start import BROAD, NARROW, first_ratings
-from benchmarks.learning_streams import SEVEN, Setup, phases
-from newsfilter_app.learn.options import LearnerOptions
-
-PAIRS = {"Tuned on": streams.TUNED_ON, "Kept aside": streams.KEPT_ASIDE}
-NO_RULE = LearnerOptions(round_cuts=False, confirmation=False)
-NOTICE_WITHIN = 5  # rounds, of which the batch that the change falls in is the first
-
-
-class Bench:
-    """Runs each setup on each stream once, however many tables want it."""
-
-    def __init__(self, seeds, jobs):
-        self.seeds = range(seeds)
-        self._parallel = Parallel(jobs)
-        self._results = {}
-
-    def results(self, setup, scenarios_and_seeds):
-        wanted = [(setup, *each) for each in scenarios_and_seeds]
-        new = [job for job in wanted if job not in self._results]
-        done = self._parallel(delayed(streams.run)(*job) for job in new)
-        self._results.update(zip(new, done, strict=True))
-        return [self._results[job] for job in wanted]
-
-    def means(self, setup, scenarios):
-        """Class accuracy and R-precision."""
-        results = self.results(setup, product(scenarios, self.seeds))
-        measures = ((r.class_accuracy, r.r_precision) for r in results)
-        return tuple(map(fmean, zip(*measures, strict=True)))
+from benchmarks.corpora import SCENARIOS_2010, experiment_on
+from newsfilter_app.learn.options import DEFAULT, LearnerOptions
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.sim.material import gather
+from newsfilter_app.sim.methods.app_learner import AppLearner
+from newsfilter_app.sim.methods.whole_app import WholeApp
+from newsfilter_app.sim.names import PARTS
+from newsfilter_app.sim.run import episodes_of
 
 
-def notices(bench):
-    yield (
-        "Topics",
-        "Wrong answers",
-        "No change: notices",
-        "In 200 rounds",
-        "Sudden change: one notice, in time",
-    )
-    for (name, pairs), wrong_share in product(PAIRS.items(), (0, 0.05, 0.1)):
-        steady, sudden = [], []
-        for (corpus, *interests), seed in product(pairs, bench.seeds):
-            old, new = interests[:: -1 if seed % 2 else 1]
-            steady.append((phases(corpus, old), seed))
-            sudden.append((phases(corpus, old, new, first_change=(0.5, 0.3, 0.7)[seed % 3]), seed))
-        if pairs is streams.TUNED_ON:
-            steady += product(SEVEN[-1:], bench.seeds)
-        setup = Setup(wrong_share=wrong_share)
-        steady, sudden = bench.results(setup, steady), bench.results(setup, sudden)
-        false, rounds = sum(len(r.notices) for r in steady), sum(r.rounds for r in steady)
-        right = sum(
-            len(r.notices) == 1 and 0 <= r.notices[0] - r.changes[0] < NOTICE_WITHIN for r in sudden
-        )
-        rate = f"{200 * false / rounds:.2f}"
-        yield (
-            name,
-            f"{wrong_share:.0%}",
-            f"{false} in {rounds:,} rounds",
-            rate,
-            f"{right} of {len(sudden)} runs",
-        )
+class Task(NamedTuple):
+    scenarios: tuple[str, ...]
+    measures: tuple[str, ...]
+    trials: int = 1
+    sizes: tuple[tuple[str, object], ...] = ()
+    cases: tuple[str, ...] = ()
 
 
-def start(bench):
-    counts = [(n, n) for n in (1, 2, 3, 5, 10, 20, 30, 50)] + [(10, 0)]
-    yield "Up + down", *(f"{ups} + {downs}" for ups, downs in counts)
-    for name, case in {"Reuters": NARROW, "Newsgroups": BROAD}.items():
-        curve = [first_ratings(case, *count, bench.seeds) for count in counts]
-        yield f"{name}: R-precision", *(point["r_precision"] for point in curve)
-        yield f"{name}: class accuracy", *(point["class_accuracy"] for point in curve)
+def everyday(*measures, **sizes):
+    return Task(("everyday",), measures, 16, tuple(sizes.items()))
 
 
-def parts(bench):
-    yield "Without", "Class accuracy", "R-precision", "Start: Reuters", "Start: newsgroups"
-    for name, options in {
-        "(nothing)": LearnerOptions(),
-        "The window rule": NO_RULE,
-        "… only its cuts after a round": LearnerOptions(round_cuts=False),
-        "… only its confirmed changes": LearnerOptions(confirmation=False),
-        "The companions": LearnerOptions(companions=False),
-        "The mixed tray": LearnerOptions(mixed_tray=False),
-        "The calibrated cut": LearnerOptions(calibrated_cut=False),
-        "The embedding": LearnerOptions(embedding=False),
-        "Faint dislikes": LearnerOptions(faint_examples=False),
-        "Guessed likes": LearnerOptions(guesses=False),
+def changes(*cases, measure="r_precision", trials=3, **sizes):
+    return Task(("one-changes",), (measure,), trials, tuple(sizes.items()), cases)
+
+
+def streams(scenarios, labels):
+    return Task(scenarios, ("class_accuracy", "r_precision"), 1, (("labels", labels),))
+
+
+TOP, HIDDEN = ("top_liked", "top_interests"), ("liked_hidden", "others_hidden")
+LIBRARIES = Task(("libraries",), ("after_5", "after_20"))
+
+
+@lru_cache(maxsize=8)
+def episodes(task, part):
+    """Each with its scenario."""
+    found = []
+    for name in task.scenarios:
+        experiment = experiment_on(name, part, dict(task.sizes), methods=("app",), cases=task.cases)
+        material = gather(experiment, Profile.locate(), lambda _: None)
+        drawn = (episodes_of(experiment, material, trial) for trial in range(task.trials))
+        found += [(episode, experiment.scenario) for trial in drawn for _, episode in trial]
+    return found
+
+
+def play(episode, scenario, options):
+    method = AppLearner(0, options) if scenario.protocol.is_a_papers else WholeApp(options)
+    return episode.play(method, scenario.labels)
+
+
+def trials_of(task, part, options=DEFAULT):
+    return Parallel(-1)(delayed(play)(*each, options) for each in episodes(task, part))
+
+
+def figures(task, part, options=DEFAULT):
+    trials = trials_of(task, part, options)
+    return "; ".join(f"{fmean(t.measures[name] for t in trials):.3f}" for name in task.measures)
+
+
+def targets():
+    yield "Measure", "Tuning part", "Kept aside"
+    for title, task in {
+        "Everyday, with opens": everyday(*TOP, *HIDDEN, opens=True),
+        "The same with no wrong answers": everyday(*TOP, *HIDDEN, opens=True, wrong=0),
+        "With opens and typed interests": everyday(*TOP, *HIDDEN, opens=True, typed=True),
+        "Typed interests alone": everyday(*TOP, *HIDDEN, typed=True, rates=0),
+        "Opens alone": everyday(*TOP, *HIDDEN, opens=True, rates=0),
+        "Thumbs alone": everyday(*TOP, *HIDDEN),
+        "The largest interest dropped": changes("largest-dropped"),
+        "One swapped": changes("swapped"),
+        "Libraries": LIBRARIES,
+        "Reviews, and their notices": Task(("screening",), ("found_10", "found_25", "notices"), 2),
     }.items():
-        starts = (first_ratings(case, 10, 10, bench.seeds, options) for case in (NARROW, BROAD))
+        yield title, *(figures(task, part) for part in PARTS)
+    for labels in (5, 15):
         yield (
-            name,
-            *bench.means(Setup(options=options), SEVEN),
-            *(each["r_precision"] for each in starts),
+            f"The seven scenarios, {labels} labels",
+            figures(streams(SCENARIOS_2010, labels), ""),
+            "",
         )
 
 
-def windows(bench):
-    yield "One SVM's window", "Short phases", "Long phases", "Mean"
-    for size in (None, 60, 100, 150, 300, 600):
-        options = replace(NO_RULE, window_limit=size) if size else LearnerOptions()
-        setup = Setup(options=replace(options, companions=False))
-        both = [bench.means(setup, each)[1] for each in (streams.SHORT_PHASES, streams.LONG_PHASES)]
-        yield f"{size} ratings" if size else "By the rule", *both, fmean(both)
+def notices():
+    yield "Wrong answers", "No change: false notices", "Largest dropped: runs with a notice"
+    for wrong in (0, 0.05, 0.1):
+        calm = trials_of(changes("no-change", trials=8, wrong=wrong, labels=15), "kept-aside")
+        dropped = trials_of(changes("largest-dropped", trials=4, wrong=wrong), "kept-aside")
+        false, rounds = sum(t.measures["notices"] for t in calm), sum(len(t.outcomes) for t in calm)
+        told = sum(trial.measures["notices"] > 0 for trial in dropped)
+        yield f"{wrong:.0%}", f"{false:.0f} in {rounds} rounds", f"{told} of {len(dropped)}"
 
 
-TABLES = {f.__name__: f for f in (notices, start, parts, windows)}
+def parts():
+    tasks = {
+        "Everyday": everyday(*TOP, opens=True),
+        "Libraries": LIBRARIES,
+        "One changes": changes("largest-dropped", "swapped", "both-swapped", trials=1),
+        "10% wrong": changes("no-change", trials=2, wrong=0.1),
+        "Streams": streams(
+            ("reuters-shift", "newsgroups-drift", "newsgroups-return", "reuters-return"), 5
+        ),
+    }
+    yield "Without", *tasks
+    for title, options in {
+        "(nothing)": {},
+        "The text model": {"embedding": False},
+        "A window for each interest": {"own_windows": False},
+        "The window rule": {"round_cuts": False, "confirmation": False},
+        "The companions": {"companions": False},
+        "The mixed tray": {"mixed_tray": False},
+        "The calibrated cut": {"calibrated_cut": False},
+        "Guessed likes": {"guesses": False},
+        "Evened likes": {"evened_likes": False},
+        "Taking turns": {"turns": False},
+        "Exploring": {"exploring": False},
+    }.items():
+        unmoved = _UNMOVED.get(next(iter(options), ""), ())
+        row = (
+            "" if name in unmoved else figures(task, "tuning", LearnerOptions(**options))
+            for name, task in tasks.items()
+        )
+        yield title, *row
+
+
+# What a part cannot change is not run.
+_UNMOVED = dict.fromkeys(
+    ("turns", "exploring"), ("Libraries", "One changes", "10% wrong", "Streams")
+)
+_UNMOVED |= dict.fromkeys(
+    ("own_windows", "round_cuts", "companions", "mixed_tray"), ("Everyday", "Libraries")
+)
+_UNMOVED |= dict.fromkeys(("calibrated_cut", "evened_likes", "guesses"), ("10% wrong",))
+TABLES = {table.__name__: table for table in (targets, notices, parts)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--jobs", type=int, default=-1, help="processes (default: one a core)")
     args = parser.parse_args()
     if unknown := set(args.tables) - TABLES.keys():
         parser.error(f"there is no table called {min(unknown)}")
-    bench = Bench(args.seeds, args.jobs)
     for name in args.tables or TABLES:
-        header, *rows = TABLES[name](bench)
-        cells = [[c if isinstance(c, str) else f"{c:.3f}" for c in row] for row in rows]
-        print(tabulate(cells, header, "github", disable_numparse=True), end="\n\n", flush=True)
+        header, *rows = TABLES[name]()
+        print(tabulate(rows, header, "github", disable_numparse=True), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -25,8 +25,16 @@ from newsfilter_app.sim.run import simulate
 from newsfilter_app.sim.scenario_files import load_scenario
 
 ASREVIEW = "benchmarks.asreview_peer:Elas"
-TRIALS = {"everyday": 32, "libraries": 2, "screening": 4, "trec-a": 4, "trec-b": 4}
-USUAL_TRIALS = 3
+TRIALS = {
+    "everyday": 32,
+    "libraries": 2,
+    "screening": 4,
+    "trec-a": 4,
+    "trec-b": 4,
+    "one-changes": 2,
+}
+USUAL_TRIALS = 1
+FEWEST_FOR_AN_INTERVAL = 3  # samples
 
 
 def run(name, part, methods, sizes=None, **choices):
@@ -96,9 +104,9 @@ def cells(measure, columns):
     # `all` gets every label, so it is no rival.
     rivals = [name for name in figures if not name.startswith("app") and name != "all"]
     lead = difference(columns[app], columns[max(rivals, key=figures.get)], measure)
-    return {name: f"{figure:.{digits}f}" for name, figure in figures.items()} | {
-        "lead": "{:+.{d}f} ({:+.{d}f} to {:+.{d}f})".format(*lead[:3], d=digits)
-    }
+    shown = "{:+.{d}f}" + " ({:+.{d}f} to {:+.{d}f})" * (lead.samples >= FEWEST_FOR_AN_INTERVAL)
+    texts = {name: f"{figure:.{digits}f}" for name, figure in figures.items()}
+    return texts | {"lead": shown.format(*lead[:3], d=digits)}
 
 
 def main():

@@ -89,23 +89,13 @@ def paper_2010(options: list[str], methods: list[str]) -> None:
 
 
 def speed() -> None:
-    """`random`, with its ten trials, and `app` are the slowest methods."""
-    commands = [
-        "everyday --method app --trials 1",
-        "trec-a",
-        "reuters-shift --method uncertain",
-        *(
-            f"{scenario} --method {method}"
-            for scenario in ("reuters-shift", "newsgroups-shift")
-            for method in ("random", "app")
-        ),
-    ]
+    commands = ["trec-a", "reuters-shift --method uncertain", "reuters-shift --method random"]
     measured = {f"`simulate {command}`": simulate(*command.split()) for command in commands}
+    fortnight = "everyday --method app --trials 1"
     with TemporaryDirectory() as data:
-        command = ("newsfilter_app", "--data-dir", data, "simulate", *commands[0].split(), "--json")
-        for _ in range(2):
-            again = run_module(*command, "--corpus", archive_of("everyday"))
-        measured[f"`simulate {commands[0]}`, features cached"] = again
+        command = ("newsfilter_app", "--data-dir", data, "simulate", *fortnight.split(), "--json")
+        for title in (f"`simulate {fortnight}`", "The same, once its features are cached"):
+            measured[title] = run_module(*command, "--corpus", archive_of("everyday"))
     measured["Plain scikit-learn: `reuters-shift`, `uncertain`"] = run_module(
         "benchmarks.simulation_peer", "reuters-shift", archive_of("reuters-shift")
     )

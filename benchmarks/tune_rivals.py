@@ -17,7 +17,7 @@ from benchmarks.corpora import experiment_on
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.sim.material import gather
 from newsfilter_app.sim.methods.catalogue import make_rival
-from newsfilter_app.sim.methods.tuning import TUNED, Tuning
+from newsfilter_app.sim.methods.tuning import TUNED, Tuning, tuned
 from newsfilter_app.sim.run import episodes_of
 
 VALUES = {
@@ -110,15 +110,24 @@ def descend(protocol, rival, tuning, settings):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("protocols", nargs="*", metavar="PROTOCOL", help=", ".join(PLANS))
-    for protocol in parser.parse_args().protocols or PLANS:
+    parser.add_argument("--only", choices=VALUES, help="keep the other settings as they are")
+    args = parser.parse_args()
+    for protocol in args.protocols or PLANS:
         _, _, (first, *others), shared, _ = PLANS[protocol]
-        best = {first: descend(protocol, first, Tuning(), (*shared, *OWN[first]) * 2)}
-        for rival in others:
-            best[rival] = descend(
-                protocol, rival, best[first], (*OWN[rival], "cost", "unrated", "balance")
-            )
-        tuned = json.loads(TUNED.read_bytes()) | {protocol: {r: asdict(t) for r, t in best.items()}}
-        TUNED.write_text(json.dumps(tuned, indent=2) + "\n")
+        if args.only:
+            best = {
+                r: descend(protocol, r, tuned(protocol, r), [args.only]) for r in (first, *others)
+            }
+        else:
+            best = {first: descend(protocol, first, Tuning(), (*shared, *OWN[first]) * 2)}
+            for rival in others:
+                best[rival] = descend(
+                    protocol, rival, best[first], (*OWN[rival], "cost", "unrated", "balance")
+                )
+        chosen = json.loads(TUNED.read_bytes()) | {
+            protocol: {r: asdict(t) for r, t in best.items()}
+        }
+        TUNED.write_text(json.dumps(chosen, indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -12,10 +12,9 @@ analysis = Analysis(
         (str(checkout / "resources"), "newsfilter_app/resources"),
         (str(checkout / "newsfilter_app" / "store" / "schema"), "newsfilter_app/store/schema"),
         *collect_data_files("trafilatura"),
-        *collect_data_files("wordllama"),
     ],
-    # Commands, jobs and accounts are named as text. WordLlama's files are found through it.
-    hiddenimports=[*collect_submodules("newsfilter_app"), "wordllama"],
+    # Commands, jobs and accounts are named as text.
+    hiddenimports=[*collect_submodules("newsfilter_app"), *collect_submodules("huggingface_hub")],
     excludes=["hypothesis", "mypy", "pytest", "tkinter"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="newsfilter")

@@ -32,6 +32,8 @@ def use(folder, server, mailbox):
         run("rate", "--up", first, first + 1, "--down", first + 2, first + 3)
     run("rate", "--clear", 1, "--down", 2, "--up", 204)
     run("mark", "--read", 70, 201, "--star", 71, 202)
+    run("mark", "--opened", 72, "--passed", 73)
+    run("interests", "add", "ice hockey")
     run("rules", "mute", "--word", "football")
     run("interests", "forget")
     run("rate", "--up", 80, "--down", 81)

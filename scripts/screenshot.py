@@ -1,4 +1,7 @@
-"""Makes the manual's pictures of the window: `python -m scripts.screenshot`. It needs Dovecot."""
+"""Makes the manual's pictures of the window: `python -m scripts.screenshot`.
+
+It needs Dovecot and the text model.
+"""
 
 import os
 import tempfile
@@ -80,7 +83,7 @@ def show_the_maybes(window):
 
 
 def show_new_senders(window):
-    window.sidebar.setCurrentItem(window.sidebar.topLevelItem(3))
+    window.go_to("new-senders")
 
 
 def main():

@@ -11,7 +11,7 @@ from newsfilter_app.profile.locks import syncing
 from newsfilter_app.profile.secrets import secrets_of
 from newsfilter_app.profile.settings import load_settings
 from newsfilter_app.ranking.filtering import FilterResult
-from newsfilter_app.ranking.ranker import Ranker
+from newsfilter_app.ranking.ranker import Encodes, Ranker
 from newsfilter_app.records.items import Item
 from newsfilter_app.records.mail import MailAccount
 from newsfilter_app.records.ratings import Verdict
@@ -107,4 +107,4 @@ def _account_keys(db: Database) -> list[str]:
 
 
 def _filtered(profile: Profile, db: Database) -> FilterResult:
-    return Ranker(db).filter(load_settings(profile), datetime.now(UTC))
+    return Ranker(db, encodes=Encodes.NEVER).filter(load_settings(profile), datetime.now(UTC))

@@ -1,14 +1,16 @@
 """Rating, marking and skipping items. Each deed covers an item's whole story or thread."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from newsfilter_app.actions.step import Step
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.results import Ranking
-from newsfilter_app.records.ratings import RatingContext, Verdict
+from newsfilter_app.records.ratings import EvidenceKind, RatingContext, Verdict
 from newsfilter_app.sources.html import to_text
-from newsfilter_app.store import accounts, items, outbox, ratings, tray, versions
-from newsfilter_app.store.database import Database, transaction
+from newsfilter_app.store import accounts, evidence, items, outbox, ratings, tray, versions
+from newsfilter_app.store.database import Database, from_seconds, transaction
 
 _RATED = {Verdict.UP: "Thumbs up", Verdict.DOWN: "Thumbs down", None: "Rating cleared"}
 
@@ -46,6 +48,35 @@ def mark_read(db: Database, item_ids: Collection[int], read: bool = True) -> Ste
     return Step(
         summary, lambda db: items.set_read(db, changed, not read), _only(item_ids), len(changed)
     )
+
+
+def note_reading(
+    db: Database,
+    kind: EvidenceKind,
+    item_ids: Collection[int],
+    settings: Settings,
+    now: datetime | None = None,
+) -> None:
+    """That the items were opened, or passed over. The setting can turn this off."""
+    if settings.learn_from_reading:
+        evidence.note(db, kind, item_ids, now or datetime.now(UTC))
+
+
+def clear_evidence(db: Database, item_ids: Collection[int]) -> Step:
+    """Forget the thumbs on the items, and that they were opened or passed over."""
+    with transaction(db):
+        unrated, events = (
+            rate(db, dict.fromkeys(item_ids), Ranking()),
+            evidence.clear_reading(db, item_ids),
+        )
+
+    def take_back(db: Database) -> None:
+        with transaction(db):
+            unrated.take_back(db)
+            for item_id, kind, at in events:
+                evidence.note(db, EvidenceKind(kind), [item_id], from_seconds(at))
+
+    return replace(unrated, take_back=take_back)
 
 
 def count_unread_on_servers(db: Database, item_ids: Collection[int]) -> int:

@@ -3,13 +3,14 @@
 import argparse
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from newsfilter_app.actions import items as actions
 from newsfilter_app.cli.command import (
     UsageError,
+    print_message,
     print_result,
     run_with,
     whole_number,
@@ -18,7 +19,7 @@ from newsfilter_app.profile.folders import Profile
 from newsfilter_app.profile.settings import load_settings
 from newsfilter_app.ranking.filtering import FilterResult
 from newsfilter_app.ranking.ranker import Ranker
-from newsfilter_app.records.ratings import Verdict
+from newsfilter_app.records.ratings import EvidenceKind, Verdict
 from newsfilter_app.sources.html import to_html, to_text
 from newsfilter_app.store import items, ratings, versions
 from newsfilter_app.store.database import Database, open_store, transaction
@@ -33,6 +34,7 @@ _MARKS = {
     "star": (actions.star, True),
     "unstar": (actions.star, False),
 }
+_READINGS = {"opened": EvidenceKind.OPEN, "passed": EvidenceKind.PASS}
 _ORDERS = (Order.BEST, Order.DATE, Order.SCORE)
 
 
@@ -64,7 +66,7 @@ def declare_rate(parser: argparse.ArgumentParser) -> None:
 
 
 def declare_mark(parser: argparse.ArgumentParser) -> None:
-    _add_id_lists(run_with(parser, _mark), [*_MARKS])
+    _add_id_lists(run_with(parser, _mark), [*_MARKS, *_READINGS])
 
 
 def declare_status(parser: argparse.ArgumentParser) -> None:
@@ -106,13 +108,18 @@ def _show(profile: Profile, args: argparse.Namespace) -> None:
         text = body.text if shown is body.shown else to_text(shown.markup)
         filtered = (ranker := Ranker(db)).filter(load_settings(profile), datetime.now(UTC))
         [item] = describe_items(db, filtered, [args.id])
-        reasons = ranker.explain(args.id).reasons
+        why = ranker.explain(args.id)
 
     def lines() -> Iterator[str]:
         yield item["title"]
         yield f"{item['source']}, {item['published']:%Y-%m-%d %H:%M} UTC  {item['link']}".strip()
-        if reasons:
-            yield "Why: " + ", ".join(f"{r.term} {r.weight:+.2f}" for r in reasons)
+        if why.interest:
+            yield f"Interest: {why.interest}"
+        if shares := [
+            *map(astuple, why.reasons),
+            *[("its meaning", why.meaning)] * bool(why.meaning),
+        ]:
+            yield "Why: " + ", ".join(f"{term} {weight:+.2f}" for term, weight in shares)
         yield from (f"Warning: {warning.in_words}" for warning in item["warnings"])
         for other in body.versions:
             if other is not shown:
@@ -129,7 +136,8 @@ def _show(profile: Profile, args: argparse.Namespace) -> None:
             if v is not shown
         ],
         "enclosures": [*map(asdict, body.enclosures)],
-        "reasons": [*map(asdict, reasons)],
+        "reasons": [*map(asdict, why.reasons)],
+        "meaning": why.meaning,
     }
     print_result(args, item | extras, lines())
 
@@ -161,15 +169,22 @@ def _rate(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def _mark(profile: Profile, args: argparse.Namespace) -> None:
-    if not any(getattr(args, option) for option in _MARKS):
-        raise UsageError("name at least one item with --read, --unread, --star or --unstar")
-    for item_id in {*args.read} & {*args.unread} | {*args.star} & {*args.unstar}:
+    if not any(getattr(args, option) for option in (*_MARKS, *_READINGS)):
+        raise UsageError(
+            "name at least one item with --read, --unread, --star, --unstar, --opened or --passed"
+        )
+    args.read += args.opened + args.passed
+    opposites = (args.read, args.unread), (args.star, args.unstar), (args.opened, args.passed)
+    for item_id in set().union(*({*some} & {*others} for some, others in opposites)):
         raise UsageError(f"item {item_id} is given two opposite marks")
     changed = 0
     with open_store(profile.store_path) as db, transaction(db):
         for option, (mark, value) in _MARKS.items():
             ids = [items.get(db, item_id).id for item_id in getattr(args, option)]
             changed += mark(db, ids, value).result
+        for option, kind in _READINGS.items():
+            if ids := getattr(args, option):
+                actions.note_reading(db, kind, ids, load_settings(profile))
     print_result(args, {"changed": changed}, [f"Changed {changed}."])
 
 
@@ -182,7 +197,13 @@ def _status(profile: Profile, args: argparse.Namespace) -> None:
         "{items:,} items; {ratings:,} ratings, {window:,} in the window".format_map(counts),
     ]
     for change in ranking.changes:
-        what = "forgot on request" if change.requested else "interests changed"
+        what = (
+            "forgot on request"
+            if change.requested
+            else f"“{change.interest}” faded"
+            if change.interest
+            else "interests changed"
+        )
         sides = {"fading": change.fading, "rising": change.rising}
         details = "".join(f"; {side}: {', '.join(terms)}" for side, terms in sides.items() if terms)
         lines.append(f"{change.at:%Y-%m-%d} {what}{details}{' (undone)' * change.undone}")
@@ -190,7 +211,10 @@ def _status(profile: Profile, args: argparse.Namespace) -> None:
 
 
 def filter_now(profile: Profile, db: Database, tray_size: int | None = None) -> FilterResult:
-    return Ranker(db).filter(load_settings(profile), datetime.now(UTC), tray_size)
+    filtered = Ranker(db).filter(load_settings(profile), datetime.now(UTC), tray_size)
+    if filtered.ranking.words_alone:
+        print_message(f"{filtered.ranking.words_alone} See `newsfilter model download`.")
+    return filtered
 
 
 def describe_items(
@@ -211,6 +235,8 @@ def describe_items(
             "wanted": bool(filtered.wanted[row]),
             "hidden": bool(filtered.hidden[row]),
             "person": bool(filtered.person[row]),
+            "interest": int(filtered.interest_ids[row]) or None,
+            "exploring": row in filtered.explorations,
             "warnings": item.warnings,
             "rating": item.rating,
             "read": item.read,
@@ -222,5 +248,8 @@ def describe_items(
 
 def item_line(item: dict[str, Any]) -> str:
     score = f"{item['score']:+.2f}" if item["score"] else ""
-    marks = "".join(f" [{mark}]" for mark in (*item["warnings"], *["hidden"] * item["hidden"]))
+    marks = "".join(
+        f" [{mark}]"
+        for mark in (*item["warnings"], *(flag for flag in ("hidden", "exploring") if item[flag]))
+    )
     return f"{item['id']:>7} {score:>5}  {item['title']}  ({item['source']}){marks}"

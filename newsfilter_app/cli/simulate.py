@@ -28,9 +28,10 @@ from newsfilter_app.sim.names import (
     METHODS,
     PARTS,
     SPREADS,
+    TOP,
     is_own_method,
 )
-from newsfilter_app.sim.protocols.catalogue import KLINKENBERG, LINDSTROM
+from newsfilter_app.sim.protocols.catalogue import EVERYDAY, KLINKENBERG, LINDSTROM
 from newsfilter_app.sim.report.figures import as_json
 from newsfilter_app.sim.report.notes import heading, notes
 from newsfilter_app.sim.report.tables import tables
@@ -40,7 +41,7 @@ from newsfilter_app.sim.scenario_files import bundled_names, load_scenario
 from newsfilter_app.sim.scenarios import Scenario
 
 _RULE_OPTIONS = ("alpha", "beta", "gamma", "error")
-_PROTOCOLS_OPTIONS = sorted({*KLINKENBERG.options, *LINDSTROM.options})
+_PROTOCOLS_OPTIONS = sorted({*KLINKENBERG.options, *LINDSTROM.options, *EVERYDAY.options})
 
 
 def declare_simulate(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +62,11 @@ def declare_simulate(parser: argparse.ArgumentParser) -> None:
     add("--wrong", type=_share, metavar="SHARE", help="the share of wrong answers, such as 0.05")
     add("--first", type=_count, metavar="N", help="documents of each class to start with")
     add("--batch-size", type=_count, metavar="N", help="documents in a batch or a day")
+    add("--rates", type=int, choices=range(TOP + 1), metavar="N", help="of the day's top 20")
+    add(
+        "--opens", action="store_const", const=True, help="opens some of those, and passes the rest"
+    )
+    add("--typed", action="store_const", const=True, help="types each interest on the first day")
 
     add = parser.add_argument_group("trec-* (Klinkenberg and Renz 1998)").add_argument
     for option, names in (("--learner", LEARNERS), ("--memory", MEMORIES)):
@@ -97,7 +103,11 @@ def _experiment(args: argparse.Namespace) -> Experiment:
     spread = args.error and Spread(args.error)
     sizes = _given(first_per_class=args.first, batch_size=args.batch_size, labels=args.labels)
     return Experiment(
-        replace(scenario, **sizes, **_given(wrong=args.wrong)),
+        replace(
+            scenario,
+            **sizes,
+            **_given(wrong=args.wrong, rates=args.rates, opens=args.opens, typed=args.typed),
+        ),
         corpus=args.corpus,
         qrels=args.qrels,
         download=args.download,

@@ -11,6 +11,7 @@ class Menus:
         self.file = menu = bar.addMenu("&File")
         self.add_feed = _add(menu, "Add a feed…", "Ctrl+N", "add")
         self.add_account = _add(menu, "Add a mail account…", "Ctrl+Shift+N")
+        self.add_interest = _add(menu, "Add an interest…", "Shift+I")
         self.import_opml = _add(menu, "Import OPML…", "Ctrl+I")
         self.export_opml = _add(menu, "Export OPML…", "Ctrl+E")
         menu.addSeparator()

@@ -1,4 +1,4 @@
-"""Quiet strips above the reader: a change of interest, a sign-in, and what went wrong."""
+"""Quiet strips above the reader: a change of interest, a sign-in, and what is amiss."""
 
 from collections.abc import Callable, Iterable
 
@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QFrame, QWidget
 from newsfilter_app.actions import approvals
 from newsfilter_app.actions.interests import set_undone
 from newsfilter_app.gui.live.open_profile import OpenProfile
+from newsfilter_app.gui.text_model import OFFER, DownloadButton
 from newsfilter_app.gui.widgets import button, confirm, label, row
 from newsfilter_app.ranking.results import InterestChange
-from newsfilter_app.store import interests
+from newsfilter_app.store import interest_changes
 from newsfilter_app.timeline.loader import Timeline
 
 
@@ -82,6 +83,27 @@ class ApprovalStrip(_Strip):
         self._opened.edits.after_writing(self._show_waiting)
 
 
+class TextModelStrip(_Strip):
+    def __init__(self, opened: OpenProfile) -> None:
+        self.download = DownloadButton(opened)
+        super().__init__("", [self.download, button("Not now", self._put_off)])
+        self._opened, self._is_put_off = opened, False
+        opened.scores.changed.connect(self._show_state)
+
+    def _show_state(self) -> None:
+        ranking = self._opened.scores.ranking  # with no items, the first screen makes the offer
+        why = ranking.words_alone if ranking.has_model and not self._is_put_off else ""
+        would_help = not self._opened.settings.model_folder
+        if why and not self._opened.text_model.busy:
+            self.download.show_state(is_ready=False)
+        self.download.setVisible(would_help)
+        self.say(f"{why} {OFFER}" if why and would_help else why)
+
+    def _put_off(self) -> None:
+        self._is_put_off = True
+        self.hide()
+
+
 class ChangeStrip(_Strip):
     def __init__(self, opened: OpenProfile) -> None:
         keep_button = button("&No, keep what I liked", lambda: self._answer(agreed=False))
@@ -103,13 +125,15 @@ class ChangeStrip(_Strip):
     def _answer(self, *, agreed: bool) -> None:
         if change := self._change:
             self._answered.add(change.id)
-            self._opened.edits.write(interests.mark_seen, change.id)
+            self._opened.edits.write(interest_changes.mark_seen, change.id)
             if not agreed:
                 self._opened.edits.step(set_undone, change.id, True)
         self._show_newest()
 
 
 def _in_words(change: InterestChange) -> str:
+    if change.interest:
+        return f"You seem to have lost interest in “{change.interest}”. Your other interests stay."
     sides = {"Fading": change.fading, "Rising": change.rising}
     details = (f"{side}: {', '.join(terms[:5])}." for side, terms in sides.items() if terms)
     return " ".join(["Your interests seem to have changed.", *details])

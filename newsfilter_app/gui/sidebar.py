@@ -10,7 +10,7 @@ from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import icon, tooltip
 from newsfilter_app.timeline.loader import Timeline
 from newsfilter_app.timeline.sidebar import SidebarEntry, flattened
-from newsfilter_app.timeline.views import SOURCES
+from newsfilter_app.timeline.views import FOR_YOU, SOURCES
 
 PAGES = {"insights": "Insights", "simulation": "Simulation"}
 _KEY = Qt.ItemDataRole.UserRole
@@ -103,7 +103,8 @@ class Sidebar(QTreeWidget):
                 node.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, entry.error)
             node.setToolTip(0, tooltip(f"{entry.title}\n{entry.error or ''}".strip()))
             self._add_entries(node, entry.children)
-            node.setExpanded(bool(entry.children) and entry.key in self.open_folders)
+            is_open = entry.key in self.open_folders or entry.query.view is FOR_YOU
+            node.setExpanded(bool(entry.children) and is_open)
 
     def _add_node(
         self, parent: QTreeWidgetItem, key: str, title: str, picture: str

@@ -5,10 +5,15 @@ from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QScrollArea, QTreeWidge
 
 from newsfilter_app.actions.opml import add_feeds
 from newsfilter_app.bundled import RESOURCES
-from newsfilter_app.gui.live.edits import Edits
+from newsfilter_app.gui.interests import HINT, InterestField
+from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.menus import Menus
+from newsfilter_app.gui.text_model import OFFER, DownloadButton
 from newsfilter_app.gui.widgets import Part, button, card, column, frame, icon, label, row, tooltip
+from newsfilter_app.gui.worker import in_thread
+from newsfilter_app.profile import text_models
 from newsfilter_app.sources.feeds.opml import Outline, parse_opml
+from newsfilter_app.store import interests
 
 _PROMISE = (
     "Your feeds and mail in one list, best first. Give thumbs up or down as you read, "
@@ -21,9 +26,9 @@ class Welcome(QScrollArea):
     starters_added = Signal()
     demo_requested = Signal()
 
-    def __init__(self, menus: Menus, edits: Edits) -> None:
+    def __init__(self, menus: Menus, opened: OpenProfile) -> None:
         super().__init__()
-        self._edits = edits
+        self._edits = opened.edits
         self.address = QLineEdit(placeholderText="example.org")
         self.address.setAccessibleName("Address of a site or feed")
         self.address.returnPressed.connect(self._give_address)
@@ -69,13 +74,44 @@ class Welcome(QScrollArea):
         cards.setStretch(1, 1)
         demo = row(self.demo_button, label("200 made-up items. It needs no network.", "muted"))
         demo.setStretch(1, 1)
-        content = frame(column(None, heading, cards, demo, None, spacing=18, margin=20))
+        content = frame(
+            column(None, heading, self._taste(opened), cards, demo, None, spacing=12, margin=20)
+        )
         content.setMaximumWidth(860)
         self.setWidget(content)
         self.setWidgetResizable(True)
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusProxy(self.address)
+
+    def _taste(self, opened: OpenProfile) -> Part:
+        self.interest, self.download = InterestField(opened.edits), DownloadButton(opened)
+        typed = label(HINT, "muted")
+
+        def list_them() -> None:
+            names = (
+                f"{'' if each.liked else 'not '}{each.name}" for each in interests.listed(opened.db)
+            )
+            typed.setText("; ".join(names) or HINT)
+
+        list_them()
+        opened.edits.written.connect(list_them)
+        in_thread(
+            self,
+            text_models.find,
+            opened.settings,
+            on_done=lambda files: self.download.show_state(bool(files)),
+        )
+        both = row(
+            card(
+                column(label("Say what you like", "heading"), typed, None, self.interest, spacing=6)
+            ),
+            _choice("Get the text model", OFFER, row(self.download, None)),
+            spacing=12,
+        )
+        for half in (0, 1):
+            both.setStretch(half, 1)
+        return both
 
     def _starter_node(self, folder: str, title: str, address: str) -> QTreeWidgetItem:
         found = self.starters.findItems(folder, Qt.MatchFlag.MatchExactly)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
@@ -12,10 +12,17 @@ from newsfilter_app.gui.dialogs.failing import FailingDialog
 from newsfilter_app.gui.dialogs.keys import KeysDialog
 from newsfilter_app.gui.dialogs.rules import RulesDialog
 from newsfilter_app.gui.dialogs.settings import SettingsDialog
+from newsfilter_app.gui.interests import ask_for_interest, interest_menu
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.live.refresher import Refresher
 from newsfilter_app.gui.menus import Menus
-from newsfilter_app.gui.notices import ApprovalStrip, ChangeStrip, ProblemStrip, SignInStrip
+from newsfilter_app.gui.notices import (
+    ApprovalStrip,
+    ChangeStrip,
+    ProblemStrip,
+    SignInStrip,
+    TextModelStrip,
+)
 from newsfilter_app.gui.notifier import Notifier
 from newsfilter_app.gui.pages import Pages
 from newsfilter_app.gui.reader.commands import ReaderCommands
@@ -56,6 +63,7 @@ class MainWindow(QMainWindow):
         self.source_commands = SourceCommands(self, opened, menus, self.refresher)
         self.sign_in = SignInStrip(opened, self.source_commands.open_account)
         self.approval = ApprovalStrip(opened)
+        self.model_notice = TextModelStrip(opened)
         self.welcome: QWidget | None = None
         self._lay_out()
         self._connect_menus()
@@ -73,6 +81,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.opened.is_open:
             self._window_state().save(self.opened.profile.window_state_path)
+            self.reader_commands.attention.flush()
             self.refresher.close()
             self.pages.close_all()
             for worker in self.findChildren(Worker):
@@ -97,7 +106,8 @@ class MainWindow(QMainWindow):
         self._screens = QStackedWidget()
         self._screens.addWidget(self._body)
         strips = self.problem, self.sign_in, self.approval, self.change_notice
-        whole = column(*strips, self._screens, spacing=0)
+        # This notice comes with the first rating, and below the list it moves no row.
+        whole = column(*strips, self._screens, self.model_notice, spacing=0)
         whole.setStretchFactor(self._screens, 1)
         self.setCentralWidget(frame(whole))
         self.setTabOrder(self.column.search, self.sidebar)
@@ -112,6 +122,7 @@ class MainWindow(QMainWindow):
             menus.failing: self._list_failing,
             menus.rules: lambda: RulesDialog(self, opened).open(),
             menus.settings: lambda: SettingsDialog(self, opened).open(),
+            menus.add_interest: lambda: ask_for_interest(self, opened.edits),
             menus.quit: self.close,
             menus.next_source: lambda: self._step_source(1),
             menus.previous_source: lambda: self._step_source(-1),
@@ -142,9 +153,14 @@ class MainWindow(QMainWindow):
         self.sidebar.itemActivated.connect(lambda: self.go_to(self.sidebar.current_key))
         self.sidebar.itemClicked.connect(lambda: self.go_to(self.sidebar.current_key))
         self.sidebar.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.sidebar.customContextMenuRequested.connect(
-            lambda point: self.menus.source.popup(self.sidebar.viewport().mapToGlobal(point))
-        )
+        self.sidebar.customContextMenuRequested.connect(self._show_sidebar_menu)
+
+    def _show_sidebar_menu(self, point: QPoint) -> None:
+        entry, menu = self.sidebar.entries.get(self.sidebar.current_key), self.menus.source
+        if entry and entry.interest:
+            menu = interest_menu(self, self.opened.edits, entry.interest)
+            menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(self.sidebar.viewport().mapToGlobal(point))
 
     def _restore(self, saved: WindowState) -> None:
         self.restoreGeometry(QByteArray.fromHex(saved.geometry.encode()))
@@ -190,7 +206,7 @@ class MainWindow(QMainWindow):
         if wanted and self.welcome is None:
             from newsfilter_app.gui.welcome import Welcome
 
-            self.welcome = welcome = Welcome(self.menus, self.opened.edits)
+            self.welcome = welcome = Welcome(self.menus, self.opened)
             welcome.address_given.connect(self.source_commands.add_feed)
             welcome.starters_added.connect(self.source_commands.refresh_feeds)
             welcome.demo_requested.connect(self.demo_requested)

@@ -14,6 +14,8 @@ class Job(StrEnum):
     RANK = "newsfilter_app.ranking.resident:rank"
     EXPLAIN = "newsfilter_app.ranking.resident:explain"
     WARM_UP = "newsfilter_app.ranking.resident:warm_up"
+    ENCODE = "newsfilter_app.ranking.encoding:encode_in_background"
+    DOWNLOAD_TEXT_MODEL = "newsfilter_app.actions.text_model:download_text_model"
     GATHER_INSIGHTS = "newsfilter_app.ranking.gather_insights:gather"
 
     SUBSCRIBE = "newsfilter_app.actions.sources:subscribe"

@@ -15,6 +15,9 @@ class Collection:
         self.ids: NDArray[np.int64] = np.concatenate(
             [np.zeros(0, np.int64), *(block.ids for block in self.blocks)]
         )
+        self.encoded_ids: NDArray[np.int64] = np.concatenate(
+            [self.ids[:0], *(block.ids[block.encoded] for block in self.blocks)]
+        )
 
     def __contains__(self, item_id: int) -> bool:
         return item_id in self.ids

@@ -1,9 +1,9 @@
 """Turns items into numbers. An item's features depend on it alone, so they can be stored."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, count, islice, pairwise
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any, Self
 from zlib import crc32
 
@@ -11,14 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, vstack
 
-from newsfilter_app.learn.embedding import DIMENSIONS, embed
 from newsfilter_app.learn.words import own_text, stem, words_of
 
 TERMS = 2**18  # terms are hashed to this many columns
-EMBEDDING_SCALE = 300  # a unit vector times this fits in signed bytes
-# How many times a word counts in the title, in the lead and in the rest of the text.
-REPEATS_IN_EMBEDDING = (2, 1, 0)
-_REPEATS = (3, 1, 1)
+DIMENSIONS = 384  # of an embedding
+_REPEATS = (3, 1, 1)  # how many times a word counts in the title, in the lead and in the rest
 _ORIGIN_REPEATS = 3
 _TITLE_LIMIT = 300  # characters
 _LEAD = 100  # words
@@ -51,7 +48,12 @@ class Features:
 
     ids: NDArray[np.int64]
     counts: csr_array  # 16 (1 + ln count) for each term, in a byte
-    embeddings: NDArray[np.int8]
+    embeddings: NDArray[np.int8]  # zeros for an item that has not been encoded
+
+    @cached_property
+    def encoded(self) -> NDArray[np.intp]:
+        """The rows that have an embedding."""
+        return np.flatnonzero(self.embeddings.any(axis=1))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -77,7 +79,8 @@ class Features:
             self.ids.tolist(), pairwise(self.counts.indptr.tolist()), self.embeddings, strict=True
         ):
             counts = self.counts.data[start:end]
-            yield item_id, terms[start:end].tobytes(), counts.tobytes(), embedding.tobytes()
+            meaning = embedding.tobytes() if embedding.any() else b""
+            yield item_id, terms[start:end].tobytes(), counts.tobytes(), meaning
 
     @classmethod
     def unpack(cls, rows: Sequence[tuple[int, bytes, bytes, bytes]]) -> Self:
@@ -91,11 +94,12 @@ class Features:
         # SciPy would read a term that is out of range from wherever it points.
         if len(matrix[0]) != len(matrix[1]) or matrix[1].view("<u4").max(initial=0) >= TERMS:
             raise ValueError("damaged features")
-        return cls(
-            np.array(ids, np.int64),
-            csr_array(matrix, shape=(len(ids), TERMS)),
-            np.frombuffer(b"".join(embeddings), np.int8).reshape(len(ids), DIMENSIONS),
+        vectors = np.zeros((len(ids), DIMENSIONS), np.int8)
+        encoded = np.flatnonzero(list(map(len, embeddings)))
+        vectors[encoded] = np.frombuffer(b"".join(embeddings), np.int8).reshape(
+            len(encoded), DIMENSIONS
         )
+        return cls(np.array(ids, np.int64), csr_array(matrix, shape=(len(ids), TERMS)), vectors)
 
 
 def column_of(term: str) -> int:
@@ -103,51 +107,32 @@ def column_of(term: str) -> int:
 
 
 class Extractor:
-    """Remembers the words that it has met, so one should serve many batches."""
+    """Counts words. It remembers those that it has met, so one should serve many batches."""
 
-    _WORD_LIMIT = 40_000  # each takes 700 bytes
+    _WORD_LIMIT = 200_000
 
     def __init__(self) -> None:
-        self._forget_words()
+        self._columns = _Columns()
 
     def extract(self, ids: ArrayLike, texts: Sequence[Text]) -> Features:
-        if len(self._numbers) > self._WORD_LIMIT:
-            self._forget_words()
+        if len(self._columns) > self._WORD_LIMIT:
+            self._columns.clear()
         parts = [part for text in texts for part in text.words()]
-        sizes = np.array(list(map(len, parts)))
-        numbers = self._number(chain.from_iterable(parts))
-        owners = np.repeat(np.arange(len(texts)), sizes.reshape(len(texts), -1).sum(axis=1))
+        sizes = np.array(list(map(len, parts)), np.intp)
+        columns = np.fromiter(map(self._columns.__getitem__, chain.from_iterable(parts)), np.int32)
+        owners = np.repeat(np.arange(len(texts)), sizes.reshape(-1, len(_REPEATS)).sum(axis=1))
+        repeats = np.repeat(np.tile(np.array(_REPEATS, np.float32), len(texts)), sizes)
+        counts = _matrix(repeats, owners, columns, len(texts), TERMS) + _origins(texts)
+        no_embeddings = np.zeros((len(texts), DIMENSIONS), np.int8)
+        return Features(np.asarray(ids, np.int64), _logarithms(counts), no_embeddings)
 
-        def for_each_word(repeats: tuple[int, ...]) -> NDArray[np.float32]:
-            return np.repeat(np.tile(np.array(repeats, np.float32), len(texts)), sizes)
 
-        meant = _matrix(
-            for_each_word(REPEATS_IN_EMBEDDING), owners, numbers, len(texts), len(self._vectors)
-        )
-        words = _matrix(for_each_word(_REPEATS), owners, self._columns[numbers], len(texts), TERMS)
-        return Features(
-            np.asarray(ids, np.int64),
-            _logarithms(words + _origins(texts)),
-            _directions(meant @ self._vectors),
-        )
+class _Columns(dict[str, int]):
+    """Each word's column, or -1 if it has no stem."""
 
-    def _forget_words(self) -> None:
-        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._columns = np.zeros(0, np.int32)  # -1 for a word that has no stem
-        self._vectors = np.zeros((0, DIMENSIONS), np.float32)
-
-    def _number(self, words: Iterable[str]) -> NDArray[np.int32]:
-        """Each word's row in the tables of columns and vectors. New words are added to them."""
-        numbers = np.fromiter(map(self._numbers.__getitem__, words), np.int32)
-        if new := list(islice(self._numbers, len(self._columns), None)):
-            columns = np.array(
-                [column_of(term) if term else -1 for term in map(stem, new)], np.int32
-            )
-            vectors = np.zeros((len(new), DIMENSIONS), np.float32)
-            vectors[columns >= 0] = embed(list(compress(new, columns >= 0)))
-            self._columns = np.concatenate([self._columns, columns])
-            self._vectors = np.concatenate([self._vectors, vectors])
-        return numbers
+    def __missing__(self, word: str) -> int:
+        self[word] = column = column_of(term) if (term := stem(word)) else -1
+        return column
 
 
 def _origins(texts: Sequence[Text]) -> csr_array:
@@ -171,8 +156,3 @@ def _logarithms(counts: csr_array) -> csr_array:
     counts.sum_duplicates()
     counts.data = np.rint(16 * (1 + np.log(counts.data))).astype(np.uint8)
     return counts
-
-
-def _directions(sums: NDArray[np.float32]) -> NDArray[np.int8]:
-    lengths = np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
-    return np.asarray(np.rint(sums * (EMBEDDING_SCALE / lengths)).clip(-127, 127), np.int8)

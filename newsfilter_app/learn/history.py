@@ -1,6 +1,6 @@
 """Decides which ratings still count, by going through them a round at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from newsfilter_app.learn.drift_detector import ALARM_LEVEL, DriftDetector
 from newsfilter_app.learn.examples import (
     ADAPTIVE,
+    CLEAR,
     LONG,
     ROUND,
     SCORE,
@@ -25,8 +26,10 @@ _RULE = WindowRule(alpha=2.5, spread=Spread.BINOMIAL, warm_up_batches=LONGEST_WI
 _LOSS_PENALTY = 8  # how quickly a voter's weight falls with its loss
 _FIRST_LOSSES = (0.1, 0.0, 0.0)  # the short window has to earn its say
 _MOST_SUSPECTS = 10 * ROUND
-_NO_SHRINKING_FOR = 10 * ROUND  # how long the user's "No" keeps the window from shrinking
-_CLEAR = 0.25  # a vote this far from the hyperplane is no toss-up
+NO_SHRINKING_FOR = 10 * ROUND  # how long the user's "No" keeps the window from shrinking
+_LEFT_OF_THE_OLD = 0.2  # the share of its sure likes that may hold, after a wholesale change
+_NEW_LIKES = 3
+_ONE_CHANGE_FOR = 6 * ROUND  # ratings
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,15 @@ class Change:
         ids = [example.id for example in self.since]
         return min(ids), max(ids)
 
+    def is_news(self, faded_items: Set[int], spans: Iterable[tuple[int, int]]) -> bool:
+        """Whether a fade is worth a notice, after those of these items and spans."""
+        is_known = any(example.item_id in faded_items for example in self.before)
+        return not (is_known or any(map(self.follows, spans)))
+
+    def follows(self, span: tuple[int, int]) -> bool:
+        """Whether it overlaps that change, or comes so soon after it as to be part of it."""
+        return self.overlaps((span[0], span[1] + _ONE_CHANGE_FOR))
+
     def overlaps(self, span: tuple[int, int]) -> bool:
         return self.span[0] <= span[1] and span[0] <= self.span[1]
 
@@ -52,7 +64,7 @@ class RatingHistory:
         self, options: LearnerOptions = DEFAULT, denied: Sequence[tuple[int, int]] = ()
     ) -> None:
         self.options = options
-        self._denied = denied
+        self.denied = denied
         self.changes: list[Change] = []
         self.window_sizes: list[
             tuple[float, int]
@@ -74,7 +86,12 @@ class RatingHistory:
         # Ratings from before a cut that only fill it up slide out as new ones come.
         count = len(self.examples)
         size = max(count - self._window_start, SMALLEST_WINDOW)
-        return min(size, count - self._era_start, self.options.window_limit)
+        return min(size, count - self._era_start, LONGEST_WINDOW)
+
+    @property
+    def before_the_change(self) -> int:
+        """How many ratings the last confirmed change has set aside."""
+        return self._era_start
 
     @property
     def windows(self) -> tuple[int, int, int]:
@@ -132,6 +149,8 @@ class RatingHistory:
 
     def _try_suspects(self, suspects: list[Example]) -> None:
         """One round is too few to convict, so the rule judges a run of surprises as one batch."""
+        if not _is_wholesale(self.examples[self._era_start], suspects):
+            return
         rounds_before = self._outcomes[: max(0, len(self._outcomes) - len(suspects) // ROUND)]
         if _RULE.trend([*rounds_before, _outcome(suspects, LONG)]) is not Trend.STABLE:
             self._confirm(Change(self.examples[self._era_start : -len(suspects)], suspects))
@@ -139,16 +158,26 @@ class RatingHistory:
     def _confirm(self, change: Change) -> None:
         self.changes.append(change)
         self._detector, self._losses = DriftDetector(after_change=True), np.array(_FIRST_LOSSES)
-        if any(map(change.overlaps, self._denied)):
+        if any(map(change.overlaps, self.denied)):
             self._window_start = self._era_start
-            self._no_shrinking_until = len(self.examples) + _NO_SHRINKING_FOR
+            self._no_shrinking_until = len(self.examples) + NO_SHRINKING_FOR
         else:
             self._window_start = self._era_start = len(self.examples) - len(change.since)
 
 
+def _is_wholesale(first: Example, suspects: Sequence[Example]) -> bool:
+    """Whether what was liked has all but gone, and not just because it has been used up."""
+    judged = [each for each in suspects if each.was_judged]
+    held = [each.liked for each in judged if each.votes[LONG] > 0]
+    has_new_items = 2 * sum(each.item_id > first.newest_item for each in judged) > len(judged)
+    new_likes = sum(each.liked and each.was_a_surprise for each in judged)
+    has_gone = sum(held) < _LEFT_OF_THE_OLD * len(held)
+    return has_gone and (has_new_items or (new_likes >= _NEW_LIKES and sum(held) <= 1))
+
+
 def _outcome(examples: Sequence[Example], voter: int) -> BatchScore:
     # The tray seeks out toss-ups, and how those fall says nothing about the SVM.
-    clear = [e for e in examples if e.was_judged and abs(e.votes[voter]) > _CLEAR]
+    clear = [e for e in examples if e.was_judged and abs(e.votes[voter]) > CLEAR]
     return BatchScore.of([e.votes[voter] > 0 for e in clear], [e.liked for e in clear])
 
 

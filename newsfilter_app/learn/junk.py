@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from newsfilter_app.learn.examples import Example
 from newsfilter_app.learn.features import Features
-from newsfilter_app.learn.model import Floats, Model
+from newsfilter_app.learn.model import Model
+from newsfilter_app.learn.space import Space, Vectors
 from newsfilter_app.learn.svm import fit_svm
 
 _FEWEST_OF_A_CLASS = 20  # ratings, before it is sure of anything
@@ -24,13 +25,13 @@ class JunkModel:
     limit: float  # mail that scores less is surely junk
 
 
-def fit_junk_model(mail: Features, examples: Sequence[Example], idf: Floats) -> JunkModel:
+def fit_junk_model(mail: Features, examples: Sequence[Example], space: Space) -> JunkModel:
     """The limit is set by how each liked mail scores in an SVM that has not seen it."""
     liked = np.array([example.liked for example in examples])
     weights = np.array([example.weight for example in examples])
 
     def fit(rows: NDArray[np.intp]) -> Model:
-        return fit_svm(mail[rows], liked[rows], weights[rows], idf, with_embedding=True)
+        return fit_svm(Vectors(mail[rows], space), liked[rows], weights[rows])
 
     svm = fit(np.arange(len(mail)))
     if min(liked.sum(), (~liked).sum()) < _FEWEST_OF_A_CLASS:

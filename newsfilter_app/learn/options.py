@@ -7,15 +7,17 @@ LONGEST_WINDOW = 1500  # ratings
 
 @dataclass(frozen=True)
 class LearnerOptions:
-    window_limit: int = LONGEST_WINDOW
     round_cuts: bool = True  # by the window rule, after any bad round
     confirmation: bool = True  # of changes, after which all that came before is set aside
+    own_windows: bool = True  # for each interest
     companions: bool = True
     embedding: bool = True
-    faint_examples: bool = True
     guesses: bool = True
+    evened_likes: bool = True
     calibrated_cut: bool = True
     mixed_tray: bool = True
+    turns: bool = True
+    exploring: bool = True
 
 
 DEFAULT = LearnerOptions()

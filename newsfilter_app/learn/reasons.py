@@ -2,47 +2,39 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 
-from newsfilter_app.learn.embedding import embed
-from newsfilter_app.learn.features import (
-    EMBEDDING_SCALE,
-    REPEATS_IN_EMBEDDING,
-    Features,
-    Text,
-    column_of,
-)
-from newsfilter_app.learn.model import Floats, Model, lengths
+from newsfilter_app.bundled import RESOURCES
+from newsfilter_app.learn.features import Text, column_of
+from newsfilter_app.learn.model import Model
+from newsfilter_app.learn.space import Floats, Vectors, likeness
 from newsfilter_app.learn.words import own_text, rejoined, stem
 
-_NOTABLE = 0.1  # of the greatest contribution
-_LEAST_SUBSTANCE = 6.5
+_NOTABLE = 0.04  # of the greatest contribution
+_SMALL_WORDS = frozenset((RESOURCES / "small-words.txt").read_text(encoding="utf-8").split())
 _CLOSE = 0.2  # the likeness from which two items are worth showing side by side
 _TELLING_IDF = 1.5  # words in more than about a fifth of all items name no interest,
 _TELLING_LEAD = 0.5  # unless they have this much of the whole effect
 
 
-def contributions(model: Model, weights: Floats, text: Text, item: Features) -> dict[str, float]:
-    """What each word and origin adds to an item's score. With the bias, they sum to it."""
-    parts = text.words()
-    counted = [word for word in chain(*parts) if stem(word)]
-    meant = chain(*(part * times for part, times in zip(parts, REPEATS_IN_EMBEDDING, strict=True)))
+def contributions(model: Model, weights: Floats, text: Text, item: Vectors) -> dict[str, float]:
+    """What each word and origin adds to an item's score. Its meaning and the bias add the rest."""
     names = {column_of(term): name for term, name in text.origins().items()}
+    counted = [word for word in chain(*text.words()) if stem(word)]
     names |= {column_of(stem(word)): word for word in _rarest_first(counted)}
-    terms = item.counts.indices
-    by_term = weights @ model.terms[:, terms] * item.counts.data / lengths(item.counts, model.idf)
+    counts = item.items.counts
+    by_term = weights @ model.terms[:, counts.indices] * counts.data / item.lengths
     shares: dict[str, float] = defaultdict(float)
-    for term, share in zip(terms.tolist(), by_term.tolist(), strict=True):
+    for term, share in zip(counts.indices.tolist(), by_term.tolist(), strict=True):
         shares[names.get(term, "")] += share  # no name if the item was edited a moment ago
-
-    if repeats := Counter(filter(stem, meant)):
-        vectors = embed(list(repeats)) * np.array(list(repeats.values()))[:, None]
-        scale = EMBEDDING_SCALE / np.linalg.norm(vectors.sum(axis=0))
-        for word, share in zip(repeats, weights @ model.embedding @ vectors.T * scale, strict=True):
-            shares[names[column_of(stem(word))]] += float(share)
     return dict(shares)
+
+
+def by_meaning(model: Model, weights: Floats, item: Vectors) -> float:
+    """What the embedding adds to an item's score."""
+    return float(item.dot_embeddings(model.embedding)[0] @ weights)
 
 
 def strongest(
@@ -64,13 +56,10 @@ def strongest(
     return in_favour + [(name, share) for name, share in ordered[-count:] if share < 0]
 
 
-def closest(model: Model, item: Features, others: Features, count: int) -> list[int]:
-    """The ids of the others that are most like the item, by their words and their embedding."""
-    shared = others.counts @ (item.counts.toarray()[0] * np.square(model.idf))
-    by_words = shared / lengths(others.counts, model.idf) / lengths(item.counts, model.idf)
-    by_embedding = others.embeddings @ item.embeddings[0].astype(np.float32) / EMBEDDING_SCALE**2
-    likeness = (by_words + by_embedding) / 2
-    return [int(others.ids[row]) for row in np.argsort(-likeness)[:count] if likeness[row] > _CLOSE]
+def closest(item: Vectors, others: Vectors, count: int) -> list[int]:
+    """The ids of the others that are most like the item."""
+    alike = likeness(others.directions, item.directions)[:, 0]
+    return [int(others.items.ids[row]) for row in np.argsort(-alike)[:count] if alike[row] > _CLOSE]
 
 
 def distinctive_words(
@@ -93,8 +82,10 @@ def distinctive_words(
 
 
 def _with_substance(words: Sequence[str]) -> list[str]:
-    """Words such as "the" and "would" have short vectors. They count, but they explain nothing."""
-    return list(compress(words, np.linalg.norm(embed(words), axis=1) > _LEAST_SUBSTANCE))
+    """Words such as "the" and "would" count, but they explain nothing."""
+    return [
+        word for word in words if word not in _SMALL_WORDS and (len(word) > 2 or not word.isascii())
+    ]
 
 
 def _prevalence(texts: Sequence[Text], spellings: Counter[str]) -> dict[str, float]:

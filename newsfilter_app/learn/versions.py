@@ -1,4 +1,4 @@
 """Stored features and models are redone when these rise. Checking them needs no slow import."""
 
-FEATURES = 3  # raise it with any change to what `Extractor.extract` returns
-MODEL = 3  # and this with any change to what `TrainingSet.fit` returns
+FEATURES = 4  # raise it with any change to what `Extractor.extract` returns
+MODEL = 4  # and this with any change to what `TrainingSet.fit` returns

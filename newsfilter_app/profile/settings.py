@@ -14,6 +14,7 @@ _MOST_DAYS = 3650
 
 
 def _setting(default: Any, label: str, allowed: range | tuple[Any, ...], unit: str = "") -> Any:
+    """If no values are listed as allowed, any text is."""
     return field(default=default, metadata={"label": label, "allowed": allowed, "unit": unit})
 
 
@@ -26,6 +27,9 @@ class Settings:
     retention_days: int = _setting(90, "Keep feed items for", range(_MOST_DAYS + 1), "days")
     tray_budget: int = _setting(10, "Ask for at most", range(101), "ratings a day")
     leaning: int = _setting(0, "Count as wanted", range(-2, 3))  # -2 is fewer, 2 is more
+    learn_from_reading: bool = _setting(True, "Learn from how I read", (False, True))
+    text_model: str = _setting("english", "Text model", ("english", "multilingual", "none"))
+    model_folder: str = _setting("", "Or take it from the folder", ())
     mark_read: str = _setting(
         "when opened", "Mark an item read", ("when opened", "after 3 seconds", "only by hand")
     )
@@ -37,7 +41,10 @@ class Settings:
     def __post_init__(self) -> None:
         for setting in fields(self):
             value, allowed = getattr(self, setting.name), setting.metadata["allowed"]
-            if type(value) is not type(setting.default) or value not in allowed:
+            if not allowed:
+                if not isinstance(value, str):
+                    raise ValueError(f"{setting.name} must be text, not {json.dumps(value)}")
+            elif type(value) is not type(setting.default) or value not in allowed:
                 wanted = (
                     f"a whole number from {allowed[0]} to {allowed[-1]}"
                     if isinstance(allowed, range)

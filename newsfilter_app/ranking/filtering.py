@@ -7,12 +7,15 @@ of. docs/filtering.md gives the same as a table.
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from newsfilter_app.learn.order import Band
+from newsfilter_app.learn.order import Band, staleness
 from newsfilter_app.ranking.results import Ranking
 from newsfilter_app.records.items import Authentication, Form
-from newsfilter_app.store.columns import Mask
+from newsfilter_app.store.columns import Ids, Mask
 from newsfilter_app.store.listing import Catalogue
+
+EXPLORING = "Something new: you have not seen this subject yet"
 
 _MATCH_STEPS_IN_DEVIATIONS = (-1.0, 0.0, 0.4, 1.0)
 _REASONS = {
@@ -55,6 +58,29 @@ class FilterResult:
         ).astype(np.int8)
 
     @cached_property
+    def subjects(self) -> NDArray[np.int16]:
+        return self.ranking.look_up(self.ranking.subjects, self.catalogue.ids, -1)
+
+    @cached_property
+    def interest_ids(self) -> Ids:
+        """0 for an item that belongs to no interest."""
+        return self.ranking.interest_ids[self.subjects]
+
+    @cached_property
+    def merits(self) -> NDArray[np.float32]:
+        """The scores in standard deviations, less what age takes from them."""
+        stale = staleness(self.catalogue.published, self.catalogue.source_ids)
+        return self.scores / np.float32(self.ranking.spread or 1) - stale
+
+    @cached_property
+    def explorations(self) -> NDArray[np.intp]:
+        """The positions of the maybes that are shown to find new interests, best first."""
+        ids, picks = self.catalogue.ids, self.ranking.exploring
+        rows = ids.searchsorted(picks[np.isin(picks, ids)])
+        is_forged = self.catalogue.authentication[rows] == Authentication.FAILED
+        return np.asarray(rows[(self.bands[rows] == Band.MAYBE) & ~is_forged])
+
+    @cached_property
     def fileable(self) -> Mask:
         return may_be_filed(self.catalogue, self._is_junk)
 
@@ -70,6 +96,8 @@ class FilterResult:
             return "Its sender is not confirmed, and it is like the mail that you rated down"
         if band is Band.MAYBE and items.authentication[row] == Authentication.FAILED:
             return "It may be forged"
+        if row in self.explorations:
+            return EXPLORING
         return _REASONS.get(band, "")
 
     def match(self, item_id: int) -> int:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
+from newsfilter_app.records.interests import Interest
 from newsfilter_app.records.ratings import RatingContext, Verdict
-from newsfilter_app.store import interests
-from newsfilter_app.store.insights import RatedItem, UnlovedSource
+from newsfilter_app.store import interest_changes
+from newsfilter_app.store.insights import EvidenceLine, RatedItem, UnlovedSource
 
 _FEWEST_TO_TELL = 20
 _RECENT_SAMPLE = 100
@@ -62,7 +63,9 @@ class Insights:
     dislikes: list[str]
     window: int
     windows: list[tuple[datetime, int]]  # the window's size after each rating
-    changes: list[interests.StoredChange]
+    changes: list[interest_changes.StoredChange]
     accuracy: Accuracy
     never_liked: list[UnlovedSource]
     ratings: list[RatedItem]  # oldest first
+    evidence: list[EvidenceLine]  # the same, with what was starred, opened and passed over
+    interests: list[tuple[Interest, tuple[int, ...]]]  # each with its likes, week by week

@@ -11,7 +11,7 @@ from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.tray import HANDFUL, choose, choose_varied, worth_asking
 from newsfilter_app.ranking.results import Question, Ranking
 from newsfilter_app.records.ratings import RatingContext
-from newsfilter_app.store import features, interests, tray
+from newsfilter_app.store import features, interest_changes, tray
 from newsfilter_app.store.coverage import muted_ids
 from newsfilter_app.store.database import Database
 
@@ -40,9 +40,10 @@ def questions(
     if wanted <= 0:
         return ()
 
+    has_model = not np.isnan(ranking.votes).all()
     muted, stored = muted_ids(db, now), tray.slots(db)
-    last_event = interests.last_event(db)
-    basis = f"{features.newest_item_by(db, 2**62)} {last_event} {bool(history.examples)}"
+    last_event = interest_changes.last_event(db)
+    basis = f"{features.newest_item_by(db, 2**62)} {last_event} {has_model}"
     in_use = any(slot.answered for slot in stored)
     waiting: dict[int, tray.Slot] = {}
     for slot in stored:
@@ -58,7 +59,7 @@ def questions(
             picks += drawn
             tray.fill(db, picks, now, basis)
     return tuple(
-        Question(item_id, context, _BECAUSE[context] if history.examples else _FIRST_LOOK)
+        Question(item_id, context, _BECAUSE[context] if has_model else _FIRST_LOOK)
         for item_id, context in picks[:wanted]
     )
 
@@ -82,7 +83,7 @@ def _draw(
     count: int,
     generator: np.random.Generator,
 ) -> list[tuple[int, RatingContext]]:
-    if history.examples:
+    if not np.isnan(ranking.votes).all():
         # A letter may have no model yet, and an item that arrived a moment ago has no score.
         pool = list(compress(pool, ~np.isnan(ranking.scores_of([c.item_id for c in pool]))))
         rows = ranking.item_ids.searchsorted([c.item_id for c in pool])

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from newsfilter_app.profile.settings import Settings
-from newsfilter_app.ranking.ranker import Ranker
+from newsfilter_app.ranking.ranker import Encodes, Ranker
 from newsfilter_app.ranking.results import Explanation, Ranking
 from newsfilter_app.store.database import connect, explaining_faults
 
@@ -26,4 +26,4 @@ def warm_up(store: Path) -> None:
 
 @cache
 def _ranker(store: Path) -> Ranker:
-    return Ranker(connect(store))
+    return Ranker(connect(store), encodes=Encodes.LATER)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from newsfilter_app.ranking.encoding import Backlog
 from newsfilter_app.records.ratings import Prediction, Rating, RatingContext, Verdict
 
 
@@ -30,6 +31,7 @@ class InterestChange:
     requested: bool  # by "My interests have changed", rather than noticed
     undone: bool
     seen: bool
+    interest: str | None = None  # the name of the one that faded, if the others stay
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Reason:
 class Explanation:
     reasons: tuple[Reason, ...] = ()  # from most in favour to most against
     resembles: tuple[int, ...] = ()  # ids of liked items, closest first
+    meaning: float = 0.0  # what the text model adds to the score
+    interest: str = ""  # that it belongs to
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,13 @@ class Ranking:
         default_factory=lambda: np.zeros(0, bool)
     )  # by the junk model
     knows_junk: bool = False  # enough mail has been rated, both ways
+    subjects: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))  # or -1
+    # For each subject, the id of its interest or 0. The last is 0, and serves for -1.
+    interest_ids: NDArray[np.int64] = field(default_factory=lambda: np.zeros(1, np.int64))
+    exploring: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))  # ids
+    rows_between_explorations: int = 1
+    unencoded: Backlog | None = None  # what the text model has yet to read
+    words_alone: str = ""  # why, unless that is the user's choice
     tray: tuple[Question, ...] = ()
     window: int = 0  # how many ratings are learned from
     changes: tuple[InterestChange, ...] = ()

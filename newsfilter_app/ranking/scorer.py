@@ -1,29 +1,33 @@
 """Trains the two models and scores every item, redoing only what the store's changes require."""
 
-import io
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newsfilter_app.learn import reasons
-from newsfilter_app.learn.dislikes import Dislikes, surely_disliked
+from newsfilter_app.learn import exploring
+from newsfilter_app.learn.dislikes import surely_disliked
 from newsfilter_app.learn.examples import SCORE, Example
-from newsfilter_app.learn.features import Features, Text
 from newsfilter_app.learn.history import RatingHistory
-from newsfilter_app.learn.junk import JunkModel, fit_junk_model
-from newsfilter_app.learn.model import Floats, Model, Vectors
-from newsfilter_app.learn.training import TrainingSet, digest_of, inverse_frequencies
+from newsfilter_app.learn.selection import Hints
+from newsfilter_app.learn.space import Floats, Vectors
+from newsfilter_app.learn.subjects import NO_SUBJECT
+from newsfilter_app.learn.training import TrainingSet, digest_of
+from newsfilter_app.ranking.explaining import explain
 from newsfilter_app.ranking.feature_cache import FeatureCache
-from newsfilter_app.ranking.results import Explanation, Ranking, Reason
-from newsfilter_app.store import features, items
+from newsfilter_app.ranking.interests import match_interests, phrases_of
+from newsfilter_app.ranking.mail import MailModel
+from newsfilter_app.ranking.news import NewsModel
+from newsfilter_app.ranking.notices import record_changes
+from newsfilter_app.ranking.results import Explanation, Ranking
+from newsfilter_app.records.interests import Interest
+from newsfilter_app.store import features, interests, items
 from newsfilter_app.store.database import Database
 
-Arrays = list[NDArray[Any]]
-
-_REASONS_EACH_WAY = 6
-_RESEMBLANCES = 3
+_LEVEL_STEP = 0.5  # standard deviations of the score
+_UNREAD_LOOKED_AT = 1500
 
 
 class Scorer:
@@ -32,120 +36,115 @@ class Scorer:
     def __init__(self, db: Database) -> None:
         self._db = db
         self.cache = FeatureCache(db)
-        self._history, self._on_mail = RatingHistory(), list[Example]()
-        self._digests = {"news": b"", "junk": b""}
-        self._news_votes: dict[Features, Floats] = {}  # by block
-        self._junk_scores: dict[Features, Floats] = {}
-        self.model: Model  # these three exist once their examples do
-        self._dislikes: Dislikes
-        self._junk: JunkModel
+        self._history = RatingHistory()
+        self._news: NewsModel | None = None
+        self._interest_ids = np.zeros(1, np.int64)
+        self._mail: MailModel | None = None
 
-    def update(self, history: RatingHistory, on_mail: list[Example]) -> None:
-        """Catch up with the items, with the examples of news, and with those of mail."""
-        self._history, self._on_mail = history, on_mail
+    def update(
+        self,
+        history: RatingHistory,
+        weak: list[Example],
+        stored: Sequence[Interest],
+        on_mail: list[Example],
+    ) -> None:
+        """Catch up with the items, with the evidence on news, and with that on mail."""
+        self._history = history
         self.cache.update([example.item_id for example in (*history.examples, *on_mail)])
-        if history.examples:
-            self._train_news()
-        if on_mail:
-            self._train_junk()
+        # Unlike a rated item, one that was only read may have been deleted a moment ago.
+        weak = list(compress(weak, np.isin([e.item_id for e in weak], self.cache.collection.ids)))
+        removed = frozenset(
+            id_ for each in stored if each.removed and not each.typed for id_ in each.item_ids
+        )
+        before = self._news
+        self._news = news = self._train_news(Hints(weak, phrases_of(self._db, stored), removed))
+        if news and news is not before:
+            idf = news.svms.space.idf
+            record_changes(self._db, history, news.examples.fade, idf)
+            self._interest_ids = np.r_[match_interests(self._db, news.subjects.found, idf), 0]
+        self._mail = self._train_mail(on_mail) if on_mail else None
 
     def ranking(self, leaning: float) -> Ranking:
+        if not (self._news or self._mail):
+            return Ranking()
         ids = self.cache.collection.ids
         votes = np.full((len(ids), SCORE + 1), np.nan, np.float32)
         resemblance, junk_scores = np.zeros_like(votes[:, 0]), votes[:, 0].copy()
-        if self._history.examples:
-            self._news_votes, rows = self._by_block(self._news_votes, self._vote_on_news)
-            votes = self.model.with_scores(rows[:, :-1], self._history.weights)
-            resemblance = rows[:, -1]
-        limit = -np.inf
-        if self._on_mail:
-            self._junk_scores, junk_scores = self._by_block(self._junk_scores, self._score_mail)
-            limit = self._junk.limit - max(0, leaning)
-        scores, is_junk = votes[:, SCORE] + leaning, junk_scores < limit
+        subjects, limit = np.full(len(ids), NO_SUBJECT, np.int16), -np.inf
+        if self._news:
+            rows, resemblance, subjects = self._news.judge(self.cache.collection)
+            votes = self._news.svms.with_scores(rows, self._history.weights)
+        if self._mail:
+            junk_scores = self._mail.scores(self.cache.collection, self.cache.mail_ids)
+            limit = self._mail.limit - max(0, leaning)
         letters = np.isin(ids, self.cache.letter_ids)
-        votes[letters], scores[letters] = np.nan, junk_scores[letters]
-        is_disliked = surely_disliked(scores, resemblance) & ~letters
-        return Ranking(ids, scores, votes, is_disliked, is_junk, knows_junk=limit > -np.inf)
+        votes[letters], subjects[letters] = np.nan, NO_SUBJECT
+        scores = votes[:, SCORE] + leaning
+        is_disliked = surely_disliked(scores, resemblance)
+        scores = self._as_the_user_set(scores, self._interest_ids[subjects])
+        scores[letters] = junk_scores[letters]
+        ranking = Ranking(
+            ids, scores, votes, is_disliked & (scores <= 0), junk_scores < limit, limit > -np.inf
+        )
+        if self._history.options.turns:
+            ranking = replace(ranking, subjects=subjects, interest_ids=self._interest_ids)
+        return self._with_explorations(ranking)
 
     def explain(self, item_id: int) -> Explanation:
-        stored, collection = features.texts(self._db, [item_id]), self.cache.collection
+        db, collection, news = self._db, self.cache.collection, self._news
         is_letter = item_id in self.cache.letter_ids
-        in_use = (
-            self._on_mail if is_letter else self._history.examples[-max(self._history.windows) :]
-        )
-        if not (in_use and stored and item_id in collection):
+        if is_letter and self._mail:
+            mail, alone = self._mail, np.ones(1, np.float32)
+            return explain(db, collection, item_id, mail.svm, alone, mail.liked_ids)
+        if is_letter or not news or item_id not in collection:
             return Explanation()
-        model = self._junk.svm if is_letter else self.model
-        weights = np.ones(1, np.float32) if is_letter else self._history.weights
-        item, text = collection.take([item_id]), Text(*stored[0][1:])
-        shares = reasons.contributions(model, weights, text, item)
-        source = items.get(self._db, item_id).source
-        strongest = tuple(
-            Reason(source if name == text.source else name, share)
-            for name, share in reasons.strongest(shares, text, model.idf, _REASONS_EACH_WAY)
-        )
-        liked = [e.item_id for e in in_use if e.liked and e.item_id != item_id]
-        if not liked:
-            return Explanation(strongest)
-        alike = reasons.closest(model, item, collection.take(liked), _RESEMBLANCES)
-        return Explanation(strongest, tuple(alike))
+        liked = [id_ for subject in news.subjects.found for id_ in subject.item_ids.tolist()]
+        why = explain(db, collection, item_id, news.svms, self._history.weights, liked)
+        [subject] = news.subjects.of(Vectors(collection.take([item_id]), news.svms.space))
+        names = {interest.id: interest.name for interest in interests.listed(db)}
+        return replace(why, interest=names.get(self._interest_ids[subject], ""))
 
-    def _train_news(self) -> None:
-        examples, ids = self._history.examples, self.cache.collection.ids
-        # Items that came after the last rating are left out, so that news alone changes nothing.
-        horizon = max(
-            features.newest_item_by(self._db, max(example.seconds for example in examples)),
-            *(example.item_id for example in examples),
-        )
-        known = ids[(ids <= horizon) & ~np.isin(ids, self.cache.letter_ids)]
-        training_set = TrainingSet(self.cache.collection, self._history, known)
+    def _train_news(self, hints: Hints) -> NewsModel | None:
+        examples, ids = [*self._history.examples, *hints.weak], self.cache.collection.ids
+        known = ids[~np.isin(ids, self.cache.letter_ids)]
+        if not (len(known) and (examples or hints.phrases)):
+            return None
+        if not hints.phrases:
+            # Items that came after the last evidence are left out, so news alone changes nothing.
+            newest = features.newest_item_by(self._db, max(each.seconds for each in examples))
+            known = known[known <= max(newest, *(each.item_id for each in examples))]
+        training_set = TrainingSet(self.cache.collection, self._history, known, hints)
+        if training_set.is_empty:
+            return None
+        digest = training_set.digest()
+        is_same = self._news and self._news.digest == digest
+        return self._news if is_same else NewsModel(self._db, training_set, digest)
 
-        def fit() -> Arrays:
-            model = training_set.fit()
-            return [*model.arrays(), *training_set.fit_dislikes(model).arrays()]
+    def _train_mail(self, examples: list[Example]) -> MailModel | None:
+        mail = self.cache.collection.take([example.item_id for example in examples])
+        labels = [(example.liked, example.weight) for example in examples]
+        digest = digest_of(labels, mail.counts.data, mail.counts.indices, mail.counts.indptr)
+        is_same = self._mail and self._mail.digest == digest
+        return self._mail if is_same else MailModel(self._db, mail, examples, digest)
 
-        if arrays := self._if_changed("news", training_set.digest(), fit):
-            self.model = Model.from_arrays(arrays[:5], training_set.idf)
-            self._dislikes, self._news_votes = Dislikes.from_arrays(arrays[5:]), {}
-
-    def _train_junk(self) -> None:
-        mail = self.cache.collection.take([example.item_id for example in self._on_mail])
-        labels = [(example.liked, example.weight) for example in self._on_mail]
-
-        def fit() -> Arrays:
-            junk = fit_junk_model(mail, self._on_mail, inverse_frequencies(mail))
-            return [*junk.svm.arrays(), np.array(junk.limit)]
-
-        if arrays := self._if_changed("junk", digest_of(labels, *mail.arrays()), fit):
-            svm = Model.from_arrays(arrays[:-1], inverse_frequencies(mail))
-            self._junk, self._junk_scores = JunkModel(svm, float(arrays[-1])), {}
-
-    def _if_changed(self, name: str, digest: bytes, fit: Callable[[], Arrays]) -> Arrays:
-        """A model's arrays, from the store if it has them. Empty if the one in hand will do."""
-        if digest == self._digests[name]:
-            return []
-        if saved := features.trained(self._db, name, digest):
-            arrays = list(np.load(io.BytesIO(saved)).values())
-        else:
-            np.savez(file := io.BytesIO(), *(arrays := fit()))
-            features.save_trained(self._db, name, digest, file.getvalue())
-        self._digests[name] = digest
-        return arrays
-
-    def _by_block(
-        self, known: dict[Features, Floats], compute: Callable[[Features], Floats]
-    ) -> tuple[dict[Features, Floats], Floats]:
-        blocks = self.cache.collection.blocks
-        results = {block: known[block] if block in known else compute(block) for block in blocks}
-        return results, np.concatenate(list(results.values()))
-
-    def _vote_on_news(self, block: Features) -> Floats:
-        """Each SVM's vote, and last the resemblance to disliked items."""
-        vectors = Vectors(block, self.model.idf)
-        return np.column_stack([self.model.votes(vectors), self._dislikes.resemblance(vectors)])
-
-    def _score_mail(self, block: Features) -> Floats:
-        scores = np.full(len(block), np.nan, np.float32)
-        if len(rows := np.flatnonzero(np.isin(block.ids, self.cache.mail_ids))):
-            scores[rows] = self._junk.svm.votes(block[rows])[:, 0]
+    def _as_the_user_set(self, scores: Floats, interest_ids: NDArray[np.int64]) -> Floats:
+        """More or less of an interest moves its items. A paused one's are maybes at best."""
+        chosen = [each for each in interests.listed(self._db) if each.level or each.paused]
+        step = _LEVEL_STEP * np.nanstd(scores) if chosen and self._news else 0
+        for interest in chosen:
+            rows = interest_ids == interest.id
+            scores[rows] += interest.level * step
+            if interest.paused:
+                scores[rows] = scores[rows].clip(max=-step)
         return scores
+
+    def _with_explorations(self, ranking: Ranking) -> Ranking:
+        if not (self._news and self._history.options.exploring):
+            return ranking
+        unread = np.array(items.newest_unread_news(self._db, _UNREAD_LOOKED_AT), np.int64)
+        is_open = (ranking.scores <= 0) & ~ranking.surely_disliked
+        maybes = unread[ranking.look_up(is_open, unread, False)]
+        unknown = maybes[ranking.look_up(ranking.subjects, maybes, NO_SUBJECT) == NO_SUBJECT]
+        picks = self._news.unexplored(self.cache.collection, unknown)
+        spacing = exploring.rows_between_explorations(len(self._news.examples.items))
+        return replace(ranking, exploring=picks, rows_between_explorations=spacing)

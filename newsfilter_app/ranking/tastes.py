@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from newsfilter_app.learn.examples import Example
 from newsfilter_app.learn.features import Text
-from newsfilter_app.learn.model import Floats
 from newsfilter_app.learn.reasons import distinctive_words
+from newsfilter_app.learn.space import Floats
 from newsfilter_app.store import features
 from newsfilter_app.store.database import Database
 
 _WORDS_OF_A_TASTE, _WORDS_OF_A_CHANGE = 12, 5
+_WORDS_OF_A_NAME, _LONGEST_NAME = 3, 60
 _TEXTS_READ = 120  # the newest ratings that stand for an interest
 
 
@@ -32,6 +33,14 @@ def fading_and_rising(
         distinctive_words(idf, [liked_before, disliked], liked, _WORDS_OF_A_CHANGE),
         distinctive_words(idf, [liked], liked_before + disliked, _WORDS_OF_A_CHANGE),
     )
+
+
+def name_of(db: Database, idf: Floats, item_ids: Sequence[int]) -> str:
+    """A few words that the items share, or else the newest one's title."""
+    texts = [Text(*text[1:]) for text in features.texts(db, item_ids[-_TEXTS_READ:])]
+    words = distinctive_words(idf, [texts], [], _WORDS_OF_A_NAME)
+    name = ", ".join(words) or next((text.title for text in texts[::-1] if text.title), "Untitled")
+    return name[:1].upper() + name[1:_LONGEST_NAME]
 
 
 def _texts(db: Database, examples: Sequence[Example], *, liked: bool) -> list[Text]:

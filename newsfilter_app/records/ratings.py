@@ -43,6 +43,9 @@ class EvidenceKind(StrEnum):
 
     THUMB = "thumb"
     MOVE = "move"  # of a mail, into or out of the filing folder
+    STAR = "star"
+    OPEN = "open"  # it was read for a while, or opened in the browser
+    PASS = "pass"  # its row was seen, and not opened
 
 
 class Evidence(NamedTuple):
@@ -54,3 +57,4 @@ class Evidence(NamedTuple):
     liked: bool
     seconds: float  # since 1970
     votes: tuple[float, ...] = ()  # as in its `Prediction`
+    newest_item: int = 0  # that had arrived by then

@@ -4,12 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from newsfilter_app.learn.features import Text
+from newsfilter_app.profile import text_models
 from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import load_settings
+from newsfilter_app.profile.text_models import ModelFiles
 from newsfilter_app.sim.corpora.catalogue import PublicCorpus
 from newsfilter_app.sim.corpora.corpus import Corpus, cache_stem, load_corpus
 from newsfilter_app.sim.corpora.demo import read_demo
 from newsfilter_app.sim.corpora.documents import CorpusError, Document, WrongCorpusError
 from newsfilter_app.sim.corpora.download import download
+from newsfilter_app.sim.corpora.features import features_of
 from newsfilter_app.sim.corpora.own_file import read_own_file
 from newsfilter_app.sim.corpora.people import read_libraries, read_reviews
 from newsfilter_app.sim.corpora.ratings import read_ratings
@@ -27,22 +32,35 @@ def gather(
     experiment: Experiment, profile: Profile, report: Callable[[Progress], None]
 ) -> Material:
     scenario = experiment.scenario
-    material = _read(experiment, profile, report)
+    model = text_models.find(load_settings(profile))
+    material = _read(experiment, profile, model, report)
     corpus = material.corpus
     if experiment.stand_in:
         corpus = stand_in(corpus, scenario.categories)
     if scenario.is_1998:
         corpus = draw_collection(corpus, scenario, experiment.seed)
     if any(needs_features(setup.method) for setup in experiment.setups()):
-        report(Progress("Preparing the features"))
-        corpus = corpus.with_features()
+        report(Progress("Preparing the features, which can take minutes the first time"))
+        corpus = corpus.with_features(model)
+        phrases = {
+            topic: features_of([Text(text, "")], model)
+            for topic, text in scenario.phrases
+            if scenario.typed
+        }
+        missing = [] if model else ["The text model is not in use, so words alone rank."]
+        material = replace(material, phrases=phrases, notes=(*material.notes, *missing))
     material = replace(material, corpus=corpus)
     if experiment.part and not scenario.has_topics_kept_aside:
         return _every_second(material, PARTS.index(experiment.part))
     return material
 
 
-def _read(experiment: Experiment, profile: Profile, report: Callable[[Progress], None]) -> Material:
+def _read(
+    experiment: Experiment,
+    profile: Profile,
+    model: ModelFiles | None,
+    report: Callable[[Progress], None],
+) -> Material:
     scenario = experiment.scenario
     if experiment.qrels:
         report(Progress("Reading TIPSTER"))
@@ -62,7 +80,7 @@ def _read(experiment: Experiment, profile: Profile, report: Callable[[Progress],
             stem = cache_stem(scenario.corpus, judged.files, profile.cache_root)
             return Material(Corpus.of(judged.documents, stem), judged.people, notes=judged.notes)
         case "history":
-            corpus, ratings = read_ratings(profile)
+            corpus, ratings = read_ratings(profile, model)
             return Material(corpus, ratings=ratings)
     return Material(Corpus.of(read_demo(experiment.seed)))
 

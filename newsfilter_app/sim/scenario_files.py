@@ -25,6 +25,9 @@ _DAILY_KEYS = _SHARED_KEYS | {
     "measured_from": int,
     "rates": int,
     "one_per_thread": bool,
+    "opens": bool,
+    "typed": bool,
+    "phrases": dict,
 }
 
 
@@ -65,6 +68,7 @@ def _scenario(name: str, table: dict[str, Any]) -> Scenario:
         phases=phases,
         cases=tuple(Case(case["name"], _phases(case["phase"])) for case in cases),
         categories=categories,
+        phrases=tuple(fields.pop("phrases", {}).items()),
         **fields,
     )
 
@@ -78,6 +82,7 @@ _KINDS: dict[type, str] = {
     str: "text in quotes",
     int: "a whole number",
     float: "a number",
+    dict: "a table of topics, each with a text in quotes",
     bool: "true or false",
     tuple: "a list of topics in quotes",
     list: "written as [[tables]]",
@@ -99,6 +104,8 @@ def _checked(
 
 
 def _is_kind(value: object, kind: type) -> bool:
+    if kind is dict:
+        return isinstance(value, dict) and all(isinstance(each, str) for each in value.values())
     if kind in (tuple, list):
         member = str if kind is tuple else dict
         return isinstance(value, list) and all(isinstance(each, member) for each in value)

@@ -81,6 +81,9 @@ class Scenario:
     measured_from: int = 1  # the day
     rates: int = 0  # how many of the day's top items that reader rates unasked
     one_per_thread: bool = False
+    opens: bool = False  # that reader also opens some of the top items, and passes over the rest
+    typed: bool = False  # and on the first day types the phrase of each interest
+    phrases: tuple[tuple[str, str], ...] = ()  # each topic, and its phrase
 
     def __post_init__(self) -> None:
         if not (self.cases or self.corpus in JUDGED_BY_PEOPLE):

@@ -75,10 +75,14 @@ def save(db: Database, features: Iterable[Packed], last_place: int) -> None:
             "INSERT OR REPLACE INTO features VALUES (?, ?, ?, ?)",
             (packed for packed in features if packed[0] in waiting),
         )
-        db.conn.executemany(
-            "INSERT OR REPLACE INTO feature_blocks VALUES (?, random())",
-            {(item_id // _BLOCK,) for item_id in waiting},
-        )
+        restamp(db, waiting)
+
+
+def restamp(db: Database, item_ids: Iterable[int]) -> None:
+    db.conn.executemany(
+        "INSERT OR REPLACE INTO feature_blocks VALUES (?, random())",
+        {(item_id // _BLOCK,) for item_id in item_ids},
+    )
 
 
 def stamps(db: Database) -> dict[int, int]:

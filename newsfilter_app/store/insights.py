@@ -1,11 +1,13 @@
 """What the ratings say about sources, and the ratings with their items."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from newsfilter_app.records.items import Authentication
-from newsfilter_app.records.ratings import RatingContext, Verdict
-from newsfilter_app.store.database import Database, from_seconds
+from newsfilter_app.records.ratings import Evidence, EvidenceKind, RatingContext, Verdict
+from newsfilter_app.store.database import AMONG_IDS, Database, as_json, from_seconds
 
 _SOURCE_TITLE = "coalesce(custom_title, nullif(sources.title, ''), address)"
 
@@ -21,6 +23,15 @@ class RatedItem:
     link: str
     source: str
     published: datetime
+
+
+class EvidenceLine(NamedTuple):
+    item_id: int
+    kind: EvidenceKind
+    liked: bool
+    at: datetime
+    title: str
+    source: str
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,21 @@ def rated_items(db: Database) -> list[RatedItem]:
             from_seconds(row["published"]),
         )
         for row in rows
+    ]
+
+
+def evidence_lines(db: Database, events: Sequence[Evidence]) -> list[EvidenceLine]:
+    rows = db.execute(
+        f"""SELECT items.id, contents.title, {_SOURCE_TITLE} FROM items
+        JOIN contents ON item_id = items.id JOIN sources ON sources.id = source_id
+        WHERE items.id {AMONG_IDS}""",
+        [as_json(event.item_id for event in events)],
+    )
+    names = {item_id: (title, source) for item_id, title, source in rows}
+    return [
+        EvidenceLine(e.item_id, e.kind, e.liked, from_seconds(e.seconds), *names[e.item_id])
+        for e in events
+        if e.item_id in names
     ]
 
 

@@ -1,96 +1,56 @@
-"""Each change in the user's interests, noticed or requested."""
+"""The user's interests, typed and learned, and what the user has set on each."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Iterable
 
-from newsfilter_app.store.database import Database, from_seconds, to_seconds, transaction
-
-
-@dataclass(frozen=True)
-class StoredChange:
-    id: int
-    at: datetime
-    first_rating: int
-    last_rating: int
-    fading: tuple[str, ...]
-    rising: tuple[str, ...]
-    requested: bool
-    undone: bool
-    seen: bool
+from newsfilter_app.records.interests import Interest
+from newsfilter_app.store.database import Database, as_json, transaction
 
 
-def last_event(db: Database) -> int:
-    """A number that grows with every rating, clearing and undo."""
-    return int(db.execute("SELECT ifnull(max(id), 0) FROM ratings").fetchone()[0])
-
-
-def changes(db: Database) -> list[StoredChange]:
+def every(db: Database) -> list[Interest]:
+    """Also those that were removed, or that have gone."""
     return [
-        StoredChange(
+        Interest(
             row["id"],
-            from_seconds(row["at"]),
-            row["first_rating"],
-            row["last_rating"],
-            tuple(json.loads(row["fading"])),
-            tuple(json.loads(row["rising"])),
-            bool(row["requested"]),
-            bool(row["undone"]),
-            bool(row["seen"]),
+            row["custom_name"] or row["name"],
+            row["phrase"],
+            bool(row["liked"]),
+            row["level"],
+            bool(row["paused"]),
+            bool(row["active"]),
+            bool(row["removed"]),
+            tuple(json.loads(row["item_ids"])),
+            row["named_from"],
         )
-        for row in db.execute("SELECT * FROM interest_changes ORDER BY at, id")
+        for row in db.execute("SELECT * FROM interests ORDER BY id")
     ]
 
 
-def notice(
-    db: Database,
-    span: tuple[int, int],
-    seconds: float,
-    fading: Sequence[str],
-    rising: Sequence[str],
-) -> None:
-    """Record the change that the ratings with ids in `span` showed, or else revise its words."""
-    values = [*span, json.dumps(fading), json.dumps(rising)]
+def listed(db: Database) -> list[Interest]:
+    return [interest for interest in every(db) if interest.active and not interest.removed]
+
+
+def add(db: Database, name: str, phrase: str | None = None, liked: bool = True) -> int:
+    query = "INSERT INTO interests (name, phrase, liked) VALUES (?, ?, ?) RETURNING id"
     with transaction(db):
-        known = db.execute(
-            """UPDATE interest_changes SET fading = ?3, rising = ?4
-            WHERE NOT requested AND first_rating <= ?2 AND last_rating >= ?1""",
-            values,
-        ).rowcount
-        if not known:
-            db.execute(
-                """INSERT INTO interest_changes (first_rating, last_rating, fading, rising, at)
-                VALUES (?, ?, ?, ?, ?)""",
-                [*values, int(seconds)],
-            )
+        return int(db.execute(query, [name, phrase, liked]).fetchall()[0]["id"])
 
 
-def withdraw(db: Database, change_id: int) -> None:
-    """Drop a noticed change that the ratings no longer show."""
+def set_items(db: Database, interest_id: int, item_ids: Iterable[int]) -> None:
+    update(db, interest_id, item_ids=as_json(item_ids), active=True)
+
+
+def deactivate_learned(db: Database) -> None:
+    if db.execute("SELECT 1 FROM interests WHERE active AND phrase IS NULL").fetchone():
+        with transaction(db):
+            db.execute("UPDATE interests SET active = 0 WHERE phrase IS NULL")
+
+
+def update(db: Database, interest_id: int, **values: object) -> dict[str, object]:
+    """The keywords are columns. Returns the values that they had."""
     with transaction(db):
-        db.execute("DELETE FROM interest_changes WHERE id = ?", [change_id])
-
-
-def forget(db: Database, now: datetime) -> int:
-    """Stop learning from the ratings so far, which all stay stored. Returns the change's id."""
-    with transaction(db):
-        [row] = db.execute(
-            """INSERT INTO interest_changes (at, first_rating, last_rating, requested, seen)
-            VALUES (?, 0, ?, 1, 1) RETURNING id""",
-            [to_seconds(now), last_event(db)],
-        ).fetchall()
-    return int(row["id"])
-
-
-def set_undone(db: Database, change_id: int, undone: bool) -> None:
-    """Undoing brings back the ratings that a change, noticed or requested, set aside."""
-    with transaction(db):
-        db.execute(
-            "UPDATE interest_changes SET undone = ?, seen = 1 WHERE id = ?", [undone, change_id]
-        )
-
-
-def mark_seen(db: Database, change_id: int) -> None:
-    with transaction(db):
-        db.execute("UPDATE interest_changes SET seen = 1 WHERE id = ?", [change_id])
+        query = f"SELECT {', '.join(values)} FROM interests WHERE id = ?"
+        before = dict(db.execute(query, [interest_id]).fetchone())
+        changes = ", ".join(f"{column} = ?" for column in values)
+        db.execute(f"UPDATE interests SET {changes} WHERE id = ?", [*values.values(), interest_id])
+    return before

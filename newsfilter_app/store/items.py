@@ -88,6 +88,13 @@ def ids_up_to(db: Database, last_id: int) -> list[int]:
     ]
 
 
+def newest_unread_news(db: Database, limit: int) -> list[int]:
+    """It looks no further back than four times that many items, to be quick in any archive."""
+    query = f"""SELECT id FROM (SELECT id, read, form FROM items ORDER BY published DESC LIMIT ?)
+        WHERE NOT read AND form != {Form.LETTER} LIMIT ?"""
+    return [row[0] for row in db.execute(query, [4 * limit, limit])]
+
+
 def get_many(db: Database, item_ids: Sequence[int]) -> list[Item]:
     """The items in the order given, leaving out any that are gone."""
     rows = db.execute(f"{_SELECT_ITEMS} WHERE items.id {AMONG_IDS}", [as_json(item_ids)])

@@ -6,6 +6,7 @@ import sqlite3
 
 _DERIVED = (
     *("features", "feature_blocks", "feature_version", "unindexed", "trained"),
+    *("encoder", "phrase_embeddings"),
     *("story_keys", "touched_items", "tray", "search"),
 )
 _PARTS_OF_SEARCH = ("search_data", "search_idx", "search_config")  # made along with it

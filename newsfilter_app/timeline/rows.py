@@ -59,7 +59,12 @@ def rows_of(db: Database, filtered: FilterResult, query: Query) -> Rows:
         shown = shown & filtered.pending
     chosen = last_of_each_group(filtered, shown) if query.view.grouped else np.flatnonzero(shown)
     chosen = in_order(filtered, chosen, query.order)
-    maybes = np.flatnonzero(filtered.bands[chosen] == Band.MAYBE)
+    is_maybe = filtered.bands == Band.MAYBE
+    if query.view.explores and query.order is Order.BEST and not query.search.strip():
+        spacing = filtered.ranking.rows_between_explorations
+        chosen = order.with_explorations(chosen, filtered.bands, filtered.explorations, spacing)
+        is_maybe[filtered.explorations] = False
+    maybes = np.flatnonzero(is_maybe[chosen])
     has_divider = query.view.has_divider and query.order is Order.BEST and len(maybes)
     divider = int(maybes[0]) if has_divider else None
     return Rows(items.ids[chosen], items.group_ids[chosen], items.published[chosen], divider)
@@ -77,7 +82,8 @@ def in_order(filtered: FilterResult, chosen: Positions, wanted: Order) -> Positi
     match wanted:
         case Order.BEST:
             bands, source_ids = filtered.bands[chosen], items.source_ids[chosen]
-            return chosen[order.best_first(bands, scores, published, source_ids)]
+            merits, subjects = filtered.merits[chosen], filtered.subjects[chosen]
+            return chosen[order.best_first(bands, merits, published, source_ids, subjects)]
         case Order.DATE:
             return chosen[order.newest_first(published)]
         case Order.SCORE:

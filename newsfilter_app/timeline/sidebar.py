@@ -1,13 +1,14 @@
 """The tree of the sidebar: views, folders, feeds and accounts."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from newsfilter_app.errors import NewsfilterError
+from newsfilter_app.records.interests import Interest
 from newsfilter_app.records.sources import AccountState, Source
-from newsfilter_app.store import accounts, sources
+from newsfilter_app.store import accounts, interests, sources
 from newsfilter_app.store.database import Database
-from newsfilter_app.timeline.views import SIDEBAR_VIEWS, SOURCES, Query, View
+from newsfilter_app.timeline.views import FOR_YOU, INTEREST, SIDEBAR_VIEWS, SOURCES, Query, View
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class SidebarEntry:
     source: Source | None = None
     folder: str | None = None
     account: AccountState | None = None
+    interest: Interest | None = None
     is_feed: bool = False  # a source that can be moved and removed
 
 
@@ -32,9 +34,11 @@ def entry_for(view: View) -> SidebarEntry:
 def sidebar(db: Database) -> tuple[SidebarEntry, ...]:
     listed = sources.listed(db)
     on_servers = {account.key: account for account in accounts.listed(db) if account.has_server}
+    liked = [interest for interest in interests.listed(db) if interest.liked]
     has_mail = not all(account.holds_feeds for account in on_servers.values())
     return (
-        *(entry_for(view) for view in SIDEBAR_VIEWS if has_mail or not view.needs_mail),
+        replace(entry_for(FOR_YOU), children=tuple(map(_interest_entry, liked))),
+        *(entry_for(view) for view in SIDEBAR_VIEWS[1:] if has_mail or not view.needs_mail),
         *_inside("", [source for source in listed if source.account not in on_servers]),
         *(_account_entry(account, listed) for account in on_servers.values()),
     )
@@ -74,6 +78,12 @@ def _inside(prefix: str, feeds: list[Source]) -> Iterator[SidebarEntry]:
         path, children = prefix + name, tuple(_inside(f"{prefix}{name}/", held))
         yield SidebarEntry(f"folder:{path}", name, "folder", _query(held), children, folder=path)
     yield from (_source_entry(feed, is_feed=True) for feed in loose)
+
+
+def _interest_entry(interest: Interest) -> SidebarEntry:
+    query = replace(Query.of(INTEREST), interest_id=interest.id)
+    icon = "paused" if interest.paused else "interest"
+    return SidebarEntry(f"interest:{interest.id}", interest.name, icon, query, interest=interest)
 
 
 def _account_entry(account: AccountState, listed: list[Source]) -> SidebarEntry:

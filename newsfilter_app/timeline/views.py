@@ -28,6 +28,7 @@ class View:
     counted: bool = True  # the sidebar shows how many rows are unread
     needs_mail: bool = False  # it is left out of the sidebar until there is a mail account
     has_divider: bool = False  # above the maybes
+    explores: bool = False  # a few places go to subjects with no evidence
     grouped: bool = True  # a story or thread is one row
 
 
@@ -40,6 +41,7 @@ class Query:
     unread_only: bool
     source_ids: tuple[int, ...] = ()
     search: str = ""
+    interest_id: int = 0
 
     @classmethod
     def of(cls, view: View, source_ids: tuple[int, ...] = ()) -> "Query":
@@ -80,7 +82,7 @@ def _everything(filtered: FilterResult, _: Query) -> Mask:
 
 
 SIDEBAR_VIEWS = (
-    FOR_YOU := View("for-you", "For you", lambda f, _: ~f.hidden, has_divider=True),
+    FOR_YOU := View("for-you", "For you", lambda f, _: ~f.hidden, has_divider=True, explores=True),
     TRAY := View(
         "tray",
         "Please rate",
@@ -125,6 +127,12 @@ SIDEBAR_VIEWS = (
 )
 
 SOURCES = View("sources", "Sources", _in_sources)  # a feed, a folder or an account
+INTEREST = View(
+    "interest",
+    "Interest",
+    lambda f, query: ~f.hidden & (f.interest_ids == query.interest_id),
+    has_divider=True,
+)
 SEARCH = View(
     "search",
     "Search",
@@ -134,5 +142,5 @@ SEARCH = View(
     when_empty="Nothing stored has all of these words.",
 )
 # What `list` and `list --all` print when no view is named.
-UNRATED = View("unrated", "Unread and unrated", _unrated)
+UNRATED = View("unrated", "Unread and unrated", _unrated, explores=True)
 EVERY_ITEM = View("every-item", "Every item", _everything, unread_only=False, grouped=False)

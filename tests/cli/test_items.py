@@ -33,7 +33,7 @@ def test_with_no_ratings_the_order_is_by_date(cli, db):
 
 def test_thumbs_up_alone_give_a_ranking_with_reasons(cli, by_topic):
     cli("rate", "--up", *by_topic["space"][:4])
-    best = cli("list", "--limit", 10, "--json").json
+    best = cli("list", "--limit", 10, "--order", "score", "--json").json
 
     assert sum(DEMO_TOPICS[item["title"]] == "space" for item in best) >= 8
     assert [item["score"] for item in best] == sorted((i["score"] for i in best), reverse=True)

@@ -58,10 +58,10 @@ def test_a_rating_waits_its_turn_and_survives_closing(app, db):
     assert verdicts(db) == {first: Verdict.UP}
 
 
-def test_ratings_reorder_what_is_below_the_screen_and_give_reasons(app):
+def test_ratings_reorder_what_is_below_the_screen_and_give_reasons(text_model, app):
     topic, before = DEMO_TOPICS[app.current.title], app.titles()
-    on_screen = app.list.rowAt(app.list.viewport().height() - 1) + 1
     like_only(app, topic, 1)
+    on_screen = app.list.rowAt(app.list.viewport().height() - 1) + 1
     assert app.titles()[:on_screen] == before[:on_screen]
     assert app.titles()[on_screen:] != before[on_screen:]
 
@@ -72,6 +72,7 @@ def test_ratings_reorder_what_is_below_the_screen_and_give_reasons(app):
     assert "For:" in app.pane.why.text.text()
     assert "You liked:" in app.pane.why.text.text()
     assert app.list.items.rows.divider < app.count("For you") / 2
+    like_only(app, topic, 30)
     assert app.count("Filtered out") > 0
 
 

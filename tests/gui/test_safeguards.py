@@ -127,7 +127,7 @@ def test_a_write_that_cannot_change_a_score_does_not_rank_again(app, db):
     app.press("U", "D")
     app.settle()
     ranking, unread = app.window.opened.scores.ranking, app.count("All")
-    app.press("S", "J")
+    app.press("M", "J")
     actions.mark_read(db, [100])
     app.settle()
     assert (app.window.opened.scores.ranking is ranking, app.count("All") < unread) == (True, True)

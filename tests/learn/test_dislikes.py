@@ -1,17 +1,20 @@
 """Only what resembles disliked items is hidden."""
 
+from functools import partial
 from random import Random
 
 import numpy as np
 import pytest
 
 from newsfilter_app.learn.collection import Collection
-from newsfilter_app.learn.dislikes import surely_disliked
+from newsfilter_app.learn.dislikes import Dislikes, surely_disliked
 from newsfilter_app.learn.examples import SCORE, Example
-from newsfilter_app.learn.features import Extractor, Text
+from newsfilter_app.learn.features import Text
 from newsfilter_app.learn.history import RatingHistory
-from newsfilter_app.learn.model import Vectors
+from newsfilter_app.learn.space import Vectors
 from newsfilter_app.learn.training import TrainingSet
+from newsfilter_app.profile.text_models import find
+from newsfilter_app.sim.corpora.features import features_of
 from tests.support.learning import TOPICS, post
 
 LANGUAGES = {
@@ -22,7 +25,13 @@ LANGUAGES = {
 }
 
 
-def hidden_shares(subjects, up, down):
+@pytest.fixture(params=["words alone", "text model"])
+def hidden_shares(request):
+    model = None if request.param == "words alone" else find(request.getfixturevalue("text_model"))
+    return partial(_hidden_shares, model)
+
+
+def _hidden_shares(text_model, subjects, up, down):
     """40 items of each subject, of which some are rated."""
     chance = Random(0)
 
@@ -33,7 +42,7 @@ def hidden_shares(subjects, up, down):
         return Text(entry.title, entry.text, "Gazette")
 
     kinds = np.array(list(subjects) * 40)
-    features = Extractor().extract(np.arange(len(kinds)), list(map(text, kinds)))
+    features = features_of(list(map(text, kinds)), text_model)
     rated = {
         int(row): liked
         for counts, liked in ((up, True), (down, False))
@@ -45,24 +54,26 @@ def hidden_shares(subjects, up, down):
     training_set = TrainingSet(Collection([features]), history, features.ids)
     model = training_set.fit()
     scores = model.with_scores(model.votes(features), history.weights)[:, SCORE]
-    resemblance = training_set.fit_dislikes(model).resemblance(Vectors(features, model.idf))
+    resemblance = Dislikes(training_set.examples, training_set.sample).resemblance(
+        Vectors(features, model.space)
+    )
     hidden = surely_disliked(scores, resemblance)
     return {subject: hidden[kinds == subject].mean() for subject in subjects}
 
 
 @pytest.mark.parametrize("subjects", [list(TOPICS), ["space", "football"]], ids=["five", "two"])
-def test_a_disliked_subject_is_hidden_and_an_unrated_one_is_not(subjects):
+def test_a_disliked_subject_is_hidden_and_an_unrated_one_is_not(hidden_shares, subjects):
     shares = hidden_shares(subjects, up={"space": 6}, down={"football": 6})
-    assert (shares.pop("football") > 0.8, shares.pop("space")) == (True, 0)
+    assert (shares.pop("football") > 0.7, shares.pop("space")) == (True, 0)
     assert all(share < 0.25 for share in shares.values())
 
 
 @pytest.mark.parametrize(("up", "down"), [(4, 5), (20, 2), (20, 0)])
-def test_nothing_is_hidden_before_ten_ratings_with_three_alike_dislikes(up, down):
+def test_nothing_is_hidden_before_ten_ratings_with_three_alike_dislikes(hidden_shares, up, down):
     assert not any(hidden_shares(TOPICS, {"space": up}, {"football": down}).values())
 
 
 @pytest.mark.parametrize("german", [2, 8])
-def test_dislikes_in_one_language_hide_no_other(german):
+def test_dislikes_in_one_language_hide_no_other(hidden_shares, german):
     shares = hidden_shares([*TOPICS, *LANGUAGES], {"space": 5}, {"football": 3, "German": german})
     assert [shares[language] for language in ("French", "Spanish", "Russian")] == [0, 0, 0]

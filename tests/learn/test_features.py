@@ -19,11 +19,6 @@ def test_the_title_and_origins_count_three_times():
     assert np.count_nonzero(counts) == 5
 
 
-def test_related_words_mean_much_the_same():
-    dog, puppy, tax = extract(*(Text(w, "") for w in ("dog", "puppy", "tax"))).embeddings / 300
-    assert dog @ puppy > 0.5 > 0.2 > dog @ tax
-
-
 @given(st.lists(TEXTS, min_size=1, max_size=4))
 def test_an_items_features_depend_on_it_alone_and_survive_storing(texts):
     together = Features.unpack(list(extract(*texts).packed()))
@@ -43,3 +38,11 @@ def test_a_collection_gives_items_in_any_order_across_blocks():
     features = extract(*(Text(f"word{n}", "") for n in range(6)))
     taken = Collection([features[:2], features[2:3], features[3:]]).take([5, 0, 3, 0])
     assert list(taken.packed()) == list(features[np.array([5, 0, 3, 0])].packed())
+
+
+def test_only_the_embeddings_that_exist_take_room_in_the_store():
+    features = extract(Text("Comet", ""), Text("Flour", ""))
+    features.embeddings[1] = 7
+    packed = list(features.packed())
+    assert [len(row[-1]) for row in packed] == [0, 384]
+    assert np.array_equal(Features.unpack(packed).embeddings, features.embeddings)

@@ -6,11 +6,14 @@ import pytest
 from newsfilter_app.learn import reasons
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.examples import SCORE, Example
-from newsfilter_app.learn.features import Extractor, Text
+from newsfilter_app.learn.features import Text
 from newsfilter_app.learn.history import RatingHistory
 from newsfilter_app.learn.model import Model
 from newsfilter_app.learn.options import DEFAULT, LearnerOptions
+from newsfilter_app.learn.space import Vectors
 from newsfilter_app.learn.training import TrainingSet
+from newsfilter_app.profile.text_models import find
+from newsfilter_app.sim.corpora.features import features_of
 from tests.support.learning import TOPICS, post
 
 # Three liked titles, three disliked, and a new one of each kind.
@@ -34,8 +37,8 @@ LANGUAGES = {
 }
 
 
-def learn(texts, verdicts, options=DEFAULT):
-    features, history = Extractor().extract(range(len(texts)), texts), RatingHistory(options)
+def learn(texts, verdicts, options=DEFAULT, text_model=None):
+    features, history = features_of(texts, text_model), RatingHistory(options)
     history.add(Example(n, n, liked, n) for n, liked in enumerate(verdicts))
     model = TrainingSet(Collection([features]), history, features.ids).fit()
     return model, features, history.weights
@@ -57,38 +60,45 @@ def test_it_learns_and_explains_in_other_languages(titles, word):
     model, features, weights = learn(texts, [True] * 3 + [False] * 3)
     *_, wanted, unwanted = scores_of(model, features, weights)
     assert wanted > 0 > unwanted
-    shares = reasons.contributions(model, weights, texts[6], features[6:7])
-    assert reasons.strongest(shares, texts[6], model.idf, 3)[0][0] == word
+    shares = reasons.contributions(model, weights, texts[6], Vectors(features[6:7], model.space))
+    assert reasons.strongest(shares, texts[6], model.space.idf, 3)[0][0] == word
 
 
-def test_the_contributions_and_the_bias_add_up_to_the_score():
+def test_the_contributions_and_the_bias_add_up_to_the_score(text_model):
     texts = posts(100)
-    model, features, weights = learn(texts, [n % 5 == 0 for n in range(60)])
+    model, features, weights = learn(
+        texts, [n % 5 == 0 for n in range(60)], text_model=find(text_model)
+    )
     for row, score in list(enumerate(scores_of(model, features, weights)))[55:]:
-        shares = reasons.contributions(model, weights, texts[row], features[row : row + 1])
-        total = sum(shares.values()) + (model.bias - model.cut) @ weights
-        assert total == pytest.approx(score, abs=0.005)  # the stored embedding is rounded
+        item = Vectors(features[row : row + 1], model.space)
+        words = sum(reasons.contributions(model, weights, texts[row], item).values())
+        total = (
+            words + reasons.by_meaning(model, weights, item) + (model.bias - model.cut) @ weights
+        )
+        assert total == pytest.approx(score, abs=1e-4)
 
 
 def test_small_words_are_never_given_as_reasons():
     titles = ["Re: the comet in the sky", "Re: in the orbit", "Flour", "Re: the comet would fit in"]
     texts = [Text(title, "") for title in titles]
     model, features, weights = learn(texts, [True, True, False])
-    shares = reasons.contributions(model, weights, texts[3], features[3:])
+    shares = reasons.contributions(model, weights, texts[3], Vectors(features[3:], model.space))
     assert shares["the"] > 0
-    assert set(dict(reasons.strongest(shares, texts[3], model.idf, 6))) <= {"comet", "fit"}
+    assert set(dict(reasons.strongest(shares, texts[3], model.space.idf, 6))) <= {"comet", "fit"}
 
 
-def test_embedding_links_items_that_share_no_word():
+def test_embedding_links_items_that_share_no_word(text_model):
     titles = ["dog", "kitten", "mortgage", "tax", "puppy", "loan"]
     texts, verdicts = [Text(title, "") for title in titles], [True, True, False, False]
-    *_, puppy, loan = scores_of(*learn(texts, verdicts))
+    *_, puppy, loan = scores_of(*learn(texts, verdicts, text_model=find(text_model)))
     assert puppy > loan + 0.1
-    *_, puppy, loan = scores_of(*learn(texts, verdicts, LearnerOptions(embedding=False)))
+    *_, puppy, loan = scores_of(
+        *learn(texts, verdicts, LearnerOptions(embedding=False), find(text_model))
+    )
     assert puppy == pytest.approx(loan, abs=0.02)
 
 
 def test_a_stored_model_votes_the_same():
     model, features, weights = learn(posts(50), [n % 5 == 0 for n in range(20)])
-    stored = Model.from_arrays(model.arrays(), model.idf)
+    stored = Model.from_arrays(model.arrays(), model.space)
     assert np.array_equal(scores_of(stored, features, weights), scores_of(model, features, weights))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from newsfilter_app.ranking.ranker import Ranker
-from newsfilter_app.store import interests, ratings
+from newsfilter_app.store import interest_changes, ratings
 from tests.support.learning import TOPICS
 
 
@@ -41,7 +41,7 @@ def test_the_window_grows_then_shrinks_and_the_ranking_recovers(reader):
 def test_no_keep_what_i_liked_brings_the_old_ratings_back(changed, db):
     [change], count = changed.rank().changes, ratings.count(db)
     assert changed.rank().window <= 60
-    interests.set_undone(db, change.id, True)
+    interest_changes.set_undone(db, change.id, True)
     new = changed.receive()
     ranking = changed.rank()
     assert ranking.window == count
@@ -51,13 +51,13 @@ def test_no_keep_what_i_liked_brings_the_old_ratings_back(changed, db):
     }
     assert means["space"] > max(means["football"], means["markets"], means["gardens"])
 
-    interests.set_undone(db, change.id, False)
+    interest_changes.set_undone(db, change.id, False)
     assert changed.rank().window <= 60
 
 
 def test_a_notice_is_withdrawn_with_the_ratings_that_brought_it(changed, db):
-    [change] = interests.changes(db)
-    ratings.undo(db, range(change.first_rating, interests.last_event(db) + 1), changed.now)
+    [change] = interest_changes.changes(db)
+    ratings.undo(db, range(change.first_rating, interest_changes.last_event(db) + 1), changed.now)
     assert changed.rank().changes == ()
 
 
@@ -68,7 +68,7 @@ def test_a_second_process_records_no_second_notice(changed, db):
 def test_forgetting_starts_afresh_keeps_the_ratings_and_can_be_undone(reader, db):
     reader.live(3, {"space"})
     before = reader.rank()
-    change_id = interests.forget(db, reader.now)
+    change_id = interest_changes.forget(db, reader.now)
     assert not reader.rank().has_model
     assert ratings.count(db) == 45
 
@@ -78,5 +78,5 @@ def test_forgetting_starts_afresh_keeps_the_ratings_and_can_be_undone(reader, db
     assert reader.r_precision(reader.rank(), new[5:], {"baking"}) >= 0.6  # chance is 0.2
 
     ratings.undo(db, events, reader.now)
-    interests.set_undone(db, change_id, True)
+    interest_changes.set_undone(db, change_id, True)
     assert np.array_equal(reader.rank().scores_of(before.item_ids), before.scores)

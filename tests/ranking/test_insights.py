@@ -1,5 +1,6 @@
 import pytest
 
+from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.gather_insights import gather
 from newsfilter_app.ranking.insights import Accuracy
 from newsfilter_app.records.ratings import RatingContext
@@ -8,14 +9,14 @@ from tests.support.learning import TOPICS
 
 
 def test_an_empty_profile_has_nothing_to_tell(db, profile):
-    found = gather(profile.store_path)
+    found = gather(profile.store_path, Settings())
     assert (found.likes, found.windows, found.never_liked, found.ratings) == ([], [], [], [])
     assert found.accuracy.in_words()[0] == "Too few to tell"
 
 
 def test_interests_and_accuracy_come_from_the_ratings(reader, profile):
     reader.live(9, {"space"})
-    found = gather(profile.store_path)
+    found = gather(profile.store_path, Settings())
     assert set(found.likes[:8]) <= set(TOPICS["space"].split())
     assert not set(found.dislikes) & set(TOPICS["space"].split())
     assert [size for _, size in found.windows] == list(range(1, 136))
@@ -35,4 +36,6 @@ def test_a_source_is_never_liked_after_five_dislikes_with_no_like_or_star(reader
     reader.rate([*ids["Dull"], *ids["Starred"], *ids["New"][:4]], set())
     reader.rate(ids["Mixed"], {"baking"})
     items.set_starred(db, ids["Starred"][:1], True)
-    assert [(s.title, s.dislikes) for s in gather(profile.store_path).never_liked] == [("Dull", 6)]
+    assert [(s.title, s.dislikes) for s in gather(profile.store_path, Settings()).never_liked] == [
+        ("Dull", 6)
+    ]

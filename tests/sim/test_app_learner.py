@@ -50,7 +50,7 @@ def test_the_app_method_and_a_real_profile_give_the_same_scores(db):
         for number, row in enumerate(oracle.rows):
             at, prediction = now + timedelta(seconds=number), ranking.prediction(ids[row])
             ratings.record(db, [rate(ids[row], labels[row], at, prediction)])
-    assert len(ranking.changes) == len(method.history.changes) == 1
+    assert len(ranking.changes) == method.notices == 1
 
 
 @pytest.mark.parametrize("make", [AppLearner, *READERS.values()], ids=["app", *READERS])

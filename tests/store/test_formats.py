@@ -3,7 +3,7 @@ import lzma
 
 import pytest
 
-from newsfilter_app.store import migrations
+from newsfilter_app.store import evidence, migrations
 from newsfilter_app.store.database import open_store
 from tests.support.store_formats import FORMATS, what_is_stored
 
@@ -20,3 +20,12 @@ def test_a_store_of_a_released_format_opens_whole(kept, profile, tmp_path):
 
 def test_the_current_format_is_kept():
     assert (FORMATS / f"{migrations.SCRIPTS[-1].stem}.json").exists()
+
+
+def test_a_star_from_before_weak_evidence_becomes_evidence(profile):
+    profile.folder.mkdir(parents=True)
+    [kept] = FORMATS.glob("004*.xz")
+    profile.store_path.write_bytes(lzma.decompress(kept.read_bytes()))
+    with open_store(profile.store_path) as db:
+        # The other star is on a letter.
+        assert [(event.item_id, event.kind) for event in evidence.weak(db)] == [(71, "star")]

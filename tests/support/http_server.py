@@ -79,12 +79,14 @@ class Handler(BaseHTTPRequestHandler):
             server.at_once -= 1
         server.routes.get(self.path, lambda request: request.reply(status=404))(self)
 
+    do_HEAD = do_GET
+
     def reply(self, body=b"", status=200, headers=None):
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **(headers or {})}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(b"" if self.command == "HEAD" else body)
 
     def log_message(self, *_):
         pass

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import Field, fields
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from newsfilter_app.actions.settings import deleted_by_retention
 from newsfilter_app.errors import NewsfilterError, describe
@@ -57,6 +57,10 @@ class SettingsDialog(Dialog):
             switch.setChecked(value)
             self._readers[setting.name] = switch.isChecked
             return switch
+        if not allowed:
+            text = QLineEdit(value)
+            self._readers[setting.name] = lambda: text.text().strip()
+            return text
         if isinstance(allowed, range):
             number = QSpinBox(minimum=allowed[0], maximum=allowed[-1], value=value)
             number.setSuffix(f" {setting.metadata['unit']}")

@@ -1,5 +1,6 @@
-"""Every rating, newest first, to search and to change."""
+"""Every rating, star, open and pass, newest first, to search and to change."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -7,23 +8,32 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
-from newsfilter_app.actions.items import rate
+from newsfilter_app.actions.items import clear_evidence, rate
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.widgets import button, column, icon, label, row, tooltip
 from newsfilter_app.ranking.results import Ranking
-from newsfilter_app.records.ratings import Verdict
-from newsfilter_app.store.insights import RatedItem
+from newsfilter_app.records.ratings import EvidenceKind, Verdict
+from newsfilter_app.store.insights import EvidenceLine
 
 Index = QModelIndex | QPersistentModelIndex
 
-_COLUMNS = {"Rating": 90, "Title": 0, "Source": 200, "Rated": 140}  # and their widths
+_COLUMNS = {"You": 130, "Title": 0, "Source": 200, "When": 140}  # and their widths
+_LOOKS = {  # a name and an icon
+    (EvidenceKind.THUMB, True): ("Up", "up-on"),
+    (EvidenceKind.THUMB, False): ("Down", "down-on"),
+    (EvidenceKind.MOVE, True): ("Up", "up-on"),
+    (EvidenceKind.MOVE, False): ("Down", "down-on"),
+    (EvidenceKind.STAR, True): ("Starred", "starred-on"),
+    (EvidenceKind.OPEN, True): ("Opened", "full-text"),
+    (EvidenceKind.PASS, False): ("Passed over", "read"),
+}
 _ACTIONS = {"Thumbs &up": Verdict.UP, "Thumbs &down": Verdict.DOWN, "&Clear": None}
 
 
 class _Ratings(QAbstractTableModel):
-    rows: Sequence[RatedItem] = ()
+    rows: Sequence[EvidenceLine] = ()
 
-    def replace(self, rows: Sequence[RatedItem]) -> None:
+    def replace(self, rows: Sequence[EvidenceLine]) -> None:
         self.beginResetModel()
         self.rows = rows
         self.endResetModel()
@@ -42,10 +52,12 @@ class _Ratings(QAbstractTableModel):
         rating = self.rows[index.row()]
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                when = f"{rating.rated_at.astimezone():%Y-%m-%d %H:%M}"
-                return (rating.verdict.title(), rating.title, rating.source, when)[index.column()]
+                when = f"{rating.at.astimezone():%Y-%m-%d %H:%M}"
+                return (_LOOKS[rating.kind, rating.liked][0], rating.title, rating.source, when)[
+                    index.column()
+                ]
             case Qt.ItemDataRole.DecorationRole if index.column() == 0:
-                return icon(f"{rating.verdict}-on")
+                return icon(_LOOKS[rating.kind, rating.liked][1])
             case Qt.ItemDataRole.ToolTipRole:
                 return tooltip(rating.title)
         return None
@@ -57,7 +69,7 @@ class History(QWidget):
     def __init__(self, opened: OpenProfile) -> None:
         super().__init__()
         self._opened = opened
-        self._ratings: Sequence[RatedItem] = ()
+        self._ratings: Sequence[EvidenceLine] = ()
         self._model = _Ratings(self)
         self.search = QLineEdit(placeholderText="Find a title or source", clearButtonEnabled=True)
         self.search.setAccessibleName("Find a rating")
@@ -71,7 +83,7 @@ class History(QWidget):
         self.setContentsMargins(0, 12, 0, 0)
         self._fill()
 
-    def show_ratings(self, oldest_first: Sequence[RatedItem]) -> None:
+    def show_ratings(self, oldest_first: Sequence[EvidenceLine]) -> None:
         if oldest_first == self._ratings:
             return
         self._ratings = oldest_first
@@ -105,9 +117,10 @@ class History(QWidget):
         wanted = self.search.text().strip().casefold()
         found = [r for r in self._ratings[::-1] if wanted in f"{r.title}\n{r.source}".casefold()]
         self._model.replace(found)
-        liked = sum(rating.verdict is Verdict.UP for rating in found)
+        kinds = Counter(_LOOKS[each.kind, each.liked][0].lower() for each in found)
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common()) or "None"
         self._count.setText(
-            f"{liked:,} up, {len(found) - liked:,} down. A changed rating counts as your newest."
+            f"{counts}. A thumb outranks the rest, and a changed one counts as your newest."
             if self._ratings
             else "You have not rated anything yet."
         )
@@ -123,4 +136,7 @@ class History(QWidget):
 
     def _rerate(self, verdict: Verdict | None) -> None:
         # With no scores to judge them by: the filter has already learned from these items.
-        self._opened.edits.step(rate, dict.fromkeys(self._selected_ids(), verdict), Ranking())
+        if verdict:
+            self._opened.edits.step(rate, dict.fromkeys(self._selected_ids(), verdict), Ranking())
+        else:
+            self._opened.edits.step(clear_evidence, self._selected_ids())

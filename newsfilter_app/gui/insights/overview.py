@@ -7,8 +7,10 @@ from itertools import islice
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from newsfilter_app.actions.interests import forget, set_undone
+from newsfilter_app.gui.insights.interest_list import InterestList
 from newsfilter_app.gui.insights.leaning import Leaning
 from newsfilter_app.gui.insights.window_plot import WindowPlot
+from newsfilter_app.gui.interests import InterestField
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.unsubscribe import leave_list, remove_feeds
 from newsfilter_app.gui.widgets import (
@@ -22,7 +24,7 @@ from newsfilter_app.gui.widgets import (
 )
 from newsfilter_app.ranking.insights import Insights
 from newsfilter_app.store.insights import UnlovedSource
-from newsfilter_app.store.interests import StoredChange
+from newsfilter_app.store.interest_changes import StoredChange
 
 Line = tuple[str, str, Callable[[], object]]  # a text, and its button's text and action
 
@@ -36,6 +38,7 @@ class Overview(QScrollArea):
         super().__init__(widgetResizable=True)
         self._opened = opened
         self.likes, self.dislikes = label("Looking…"), label(role="muted")
+        self.interests, self.new_interest = InterestList(opened.edits), InterestField(opened.edits)
         self.forget_button = button("My interests have &changed", self._forget)
         self.accuracy, self.accuracy_detail = label(role="title"), label(role="muted")
         self.leaning = Leaning(opened)
@@ -54,6 +57,7 @@ class Overview(QScrollArea):
         for half in (0, 1):
             judgement.setStretch(half, 1)
         cards = column(
+            _card("Your interests", self.interests, self.new_interest),
             _card("What you like now", self.likes, self.dislikes, forgetting),
             judgement,
             _card("How far back the filter looks", self.window_size, self.plot, self.changes),
@@ -68,6 +72,7 @@ class Overview(QScrollArea):
         self.plot.hide()
 
     def show_insights(self, insights: Insights) -> None:
+        self.interests.show_interests(insights.interests)
         self.likes.setText(", ".join(insights.likes) or _TOO_FEW)
         self.dislikes.setText(f"You pass over: {', '.join(insights.dislikes)}")
         self.dislikes.setVisible(bool(insights.dislikes))
@@ -86,6 +91,7 @@ class Overview(QScrollArea):
 
     def _change_line(self, change: StoredChange) -> Line:
         what = "You asked the filter to start afresh" if change.requested else "Interests changed"
+        what = f"“{change.faded_name}” faded" if change.faded_name else what
         sides = {"Fading": change.fading, "Rising": change.rising}
         details = "".join(f" {side}: {', '.join(words)}." for side, words in sides.items() if words)
         text = f"{change.at.astimezone():%Y-%m-%d}: {what}{' (undone)' * change.undone}.{details}"

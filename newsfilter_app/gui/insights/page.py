@@ -32,12 +32,14 @@ class InsightsPage(QWidget):
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("Overview and rating history")
         self.tabs.addTab(self.overview, "Overview")
-        self.tabs.addTab(self.history, "Rating history")
+        self.tabs.addTab(self.history, "History")
         top = row(label("Insights", "title"), self.status, self.export_button, spacing=12)
         top.setStretchFactor(self.status, 1)
         self.setLayout(column(top, self.tabs, spacing=12, margin=16))
         self.setFocusProxy(self.tabs)
         opened.scores.changed.connect(self.refresh)
+        opened.edits.stepped.connect(self.refresh)  # a new name changes no score
+        opened.edits.undone.connect(self.refresh)
 
     @property
     def busy(self) -> bool:
@@ -47,7 +49,13 @@ class InsightsPage(QWidget):
         self._is_stale = self._worker.busy
         if self.isVisible() and not self._worker.busy:
             store, failed = self._opened.profile.store_path, self._opened.failed.emit
-            self._worker.run(Job.GATHER_INSIGHTS, store, on_done=self._show, on_error=failed)
+            self._worker.run(
+                Job.GATHER_INSIGHTS,
+                store,
+                self._opened.settings,
+                on_done=self._show,
+                on_error=failed,
+            )
 
     def stop(self) -> None:
         """End the child process, which also gives its memory back."""
@@ -68,7 +76,7 @@ class InsightsPage(QWidget):
 
     def _show(self, insights: Insights) -> None:
         self.overview.show_insights(insights)
-        self.history.show_ratings(insights.ratings)
+        self.history.show_ratings(insights.evidence)
         self.export_button.setEnabled(bool(insights.ratings))
         if self._is_stale:
             self.refresh()

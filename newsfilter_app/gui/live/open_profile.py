@@ -8,10 +8,11 @@ from newsfilter_app.actions.settings import change_settings
 from newsfilter_app.gui.live.edits import Edits
 from newsfilter_app.gui.live.scores import Scores
 from newsfilter_app.gui.live.store_thread import StoreThread
+from newsfilter_app.gui.live.text_model import TextModel
 from newsfilter_app.jobs.idle import IDLE_AFTER_SECONDS, give_memory_back
 from newsfilter_app.profile.folders import Profile
 from newsfilter_app.profile.settings import load_settings
-from newsfilter_app.store import evidence, ratings
+from newsfilter_app.store import evidence
 from newsfilter_app.store.database import change_counter, connect
 from newsfilter_app.timeline.loader import Timeline, TimelineLoader
 from newsfilter_app.timeline.views import FOR_YOU, Query
@@ -30,7 +31,9 @@ class OpenProfile(QObject):
         self.profile = profile
         self.settings = load_settings(profile)
         self.db = connect(profile.store_path)  # for the GUI thread's quick reads
-        self.scores = Scores(self, profile, has_ratings=ratings.count(self.db) > 0)
+        self.scores = Scores(self, profile, has_evidence=evidence.is_any(self.db))
+        self.text_model = TextModel(self, profile)
+        self._encodings = 0
         self.edits = Edits(self, profile.store_path)
         self._reader = StoreThread(self, profile.store_path, self.failed.emit)
         self._loader = TimelineLoader()
@@ -40,6 +43,9 @@ class OpenProfile(QObject):
 
         self.scores.changed.connect(self._load)
         self.scores.failed.connect(self.failed)
+        self.scores.changed.connect(lambda: self.text_model.encode(self.scores.ranking.unencoded))
+        self.text_model.encoded.connect(self._on_encoded)
+        self.text_model.failed.connect(self.failed)
         self.edits.stepped.connect(self.catch_up)
         self.edits.undone.connect(self.catch_up)
         self.edits.failed.connect(self.failed)
@@ -56,7 +62,7 @@ class OpenProfile(QObject):
     @property
     def busy(self) -> bool:
         at_work = self.scores.busy or self._reader.busy or self.edits.writer.busy
-        return at_work or self._load_anyway.isActive()
+        return at_work or self.text_model.busy or self._load_anyway.isActive()
 
     @property
     def is_open(self) -> bool:
@@ -70,7 +76,9 @@ class OpenProfile(QObject):
     def catch_up(self) -> None:
         if self.is_open:
             self._seen_change = change_counter(self.db)
-            if not self.scores.refresh(self.settings, evidence.fingerprint(self.db)):
+            if not self.scores.refresh(
+                self.settings, (evidence.fingerprint(self.db), self._encodings)
+            ):
                 self._load()
             elif not self._load_anyway.isActive():
                 self._load_anyway.start()
@@ -85,8 +93,13 @@ class OpenProfile(QObject):
         self._load_anyway.stop()
         self.edits.writer.close()
         self._reader.close()
+        self.text_model.close()
         self.scores.close()
         self.db.close()
+
+    def _on_encoded(self) -> None:
+        self._encodings += 1
+        self.catch_up()
 
     def _notice_changes(self) -> None:
         if change_counter(self.db) != self._seen_change:

@@ -12,17 +12,19 @@ from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking import cache
 from newsfilter_app.ranking.results import Explanation, Ranking
 
+_SETTINGS_THAT_RANK = ("leaning", "tray_budget", "learn_from_reading", "text_model", "model_folder")
+
 
 class Scores(QObject):
     changed = Signal()
     failed = Signal(str)
 
-    def __init__(self, parent: QObject, profile: Profile, has_ratings: bool) -> None:
+    def __init__(self, parent: QObject, profile: Profile, has_evidence: bool) -> None:
         super().__init__(parent)
         self._profile = profile
         self._worker = Worker(self)
-        self.ranking = (has_ratings and cache.load(profile.ranking_cache_path)) or Ranking()
-        self.is_usable = self.ranking.has_model or not has_ratings
+        self.ranking = (has_evidence and cache.load(profile.ranking_cache_path)) or Ranking()
+        self.is_usable = self.ranking.has_model or not has_evidence
         self.is_fresh = False
         # Of each kind of request only the latest matters, so none pile up behind a slow one.
         self._to_rank: Settings | None = None
@@ -36,7 +38,8 @@ class Scores(QObject):
 
     def refresh(self, settings: Settings, evidence: object) -> bool:
         """Returns False, and does nothing, if all that a ranking rests on is as it was."""
-        basis = settings.leaning, settings.tray_budget, evidence, datetime.now().astimezone().date()
+        chosen = (getattr(settings, name) for name in _SETTINGS_THAT_RANK)
+        basis = *chosen, evidence, datetime.now().astimezone().date()
         if is_new := basis != self._basis:
             self._basis, self._to_rank = basis, settings
             self._send_next()

@@ -12,6 +12,7 @@ from newsfilter_app.actions.step import Step
 from newsfilter_app.gui.dialogs.rules import NewRuleDialog
 from newsfilter_app.gui.live.open_profile import OpenProfile
 from newsfilter_app.gui.menus import Menus
+from newsfilter_app.gui.reader.attention import Attention
 from newsfilter_app.gui.reader.list_column import ListColumn
 from newsfilter_app.gui.reader.pane import Pane
 from newsfilter_app.gui.widgets import confirm, open_link
@@ -32,6 +33,7 @@ class ReaderCommands(QObject):
         super().__init__(pane)
         self._opened, self._menus, self._column, self._pane = opened, menus, column, pane
         self._list, self._edits = column.list, opened.edits
+        self.attention = Attention(opened, column)
         self._unopened: Item | None = None  # shown without being asked for, so not yet read
         self._reading = QTimer(self, singleShot=True, interval=_READING_MILLISECONDS)
         self._reading.timeout.connect(partial(self._with_item, self._mark_read))
@@ -78,6 +80,8 @@ class ReaderCommands(QObject):
         self._list.customContextMenuRequested.connect(
             lambda point: menus.item.popup(self._list.viewport().mapToGlobal(point))
         )
+        pane.text.verticalScrollBar().actionTriggered.connect(self.attention.notice_turning)
+        self._list.clicked.connect(self.attention.notice_turning)
         pane.item_changed.connect(self.update_menus)
         self._edits.written.connect(self._reload_pane)
         opened.loaded.connect(self._reload_pane)
@@ -189,6 +193,7 @@ class ReaderCommands(QObject):
 
     def _open_in_browser(self, item: Item) -> None:
         self._open_unopened()
+        self.attention.note_opened(item.id)
         if not open_link(item.link):
             self.said.emit("No browser could be opened for this link.")
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
+from newsfilter_app.ranking.filtering import EXPLORING
 from newsfilter_app.ranking.results import Question
 from newsfilter_app.records.items import Form, Item
 from newsfilter_app.store import items
@@ -88,7 +89,9 @@ class ItemModel(QAbstractListModel):
         filtered = self._timeline.filtered
         note = str(filtered.catalogue.rule_for(item_id) or "")
         is_news = item.form is not Form.LETTER and not item.personal
-        return Row(item, filtered.match(item_id) if is_news else 0, note, filtered.reason(item_id))
+        reason = filtered.reason(item_id)
+        note = note or EXPLORING * (reason == EXPLORING)
+        return Row(item, filtered.match(item_id) if is_news else 0, note, reason)
 
     def position_of(self, item_id: int) -> int | None:
         found = np.flatnonzero(self.rows.ids == item_id)

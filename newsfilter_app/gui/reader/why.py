@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 from newsfilter_app.gui.reader.model import MATCH_NAMES, Row
 from newsfilter_app.gui.theme import colours
 from newsfilter_app.gui.widgets import column
-from newsfilter_app.ranking.results import Explanation
+from newsfilter_app.ranking.results import Explanation, Reason
 from newsfilter_app.records.items import Item
 
 _TERMS_A_SIDE = 5
@@ -49,9 +49,15 @@ class WhyThis(QFrame):
 
     def show_reasons(self, row: Row | None, explanation: Explanation, liked: list[Item]) -> None:
         look, lines = colours(), [self._verdict(row)]
+        if explanation.interest:
+            lines[0] += f" · {_short(explanation.interest)}"
+        reasons = sorted(
+            [*explanation.reasons, Reason("its meaning", explanation.meaning)],
+            key=lambda r: -r.weight,
+        )
         for lead, colour, terms in (
-            ("For", look.good, [r.term for r in explanation.reasons if r.weight > 0]),
-            ("Against", look.bad, [r.term for r in explanation.reasons[::-1] if r.weight < 0]),
+            ("For", look.good, [r.term for r in reasons if r.weight > 0]),
+            ("Against", look.bad, [r.term for r in reasons[::-1] if r.weight < 0]),
         ):
             if terms:
                 listed = ", ".join(map(_short, terms[:_TERMS_A_SIDE]))

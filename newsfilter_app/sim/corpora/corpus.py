@@ -13,6 +13,7 @@ from typing import Self
 from scipy.sparse import csr_array, load_npz, save_npz
 
 from newsfilter_app.learn.features import Features
+from newsfilter_app.profile.text_models import ModelFiles
 from newsfilter_app.records.items import Entry
 from newsfilter_app.sim.corpora.archives import files_under
 from newsfilter_app.sim.corpora.catalogue import PUBLIC_CORPORA
@@ -45,11 +46,14 @@ class Corpus:
             raise CorpusError("The documents have no words to learn from.")
         return cls(documents, counts, cache_stem=cache_stem)
 
-    def with_features(self) -> Self:
+    def with_features(self, model: ModelFiles | None = None) -> Self:
         if self.features is not None:
             return self
         texts, stem = [text_of(document.entry) for document in self.documents], self.cache_stem
-        return replace(self, features=cached_features(texts, stem) if stem else features_of(texts))
+        return replace(
+            self,
+            features=cached_features(texts, model, stem) if stem else features_of(texts, model),
+        )
 
 
 def read_documents(name: str, path: Path) -> list[Document]:

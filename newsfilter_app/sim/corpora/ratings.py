@@ -9,6 +9,7 @@ import numpy as np
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.learn.features import Text
 from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.text_models import ModelFiles
 from newsfilter_app.records.items import Entry, Form
 from newsfilter_app.records.ratings import Rating, RatingContext, Verdict
 from newsfilter_app.sim.corpora.corpus import Corpus
@@ -18,7 +19,7 @@ from newsfilter_app.store import features, items, ratings
 from newsfilter_app.store.database import open_store
 
 _FEWEST_OF_EACH_KIND = 10
-_MOST_UNRATED = 10_000  # items, evenly spread
+_MOST_UNRATED = 5000  # items, evenly spread
 
 
 class PastRating(NamedTuple):
@@ -29,7 +30,7 @@ class PastRating(NamedTuple):
     arrived: int  # how many of the corpus's documents had
 
 
-def read_ratings(profile: Profile) -> tuple[Corpus, list[PastRating]]:
+def read_ratings(profile: Profile, model: ModelFiles | None) -> tuple[Corpus, list[PastRating]]:
     with open_store(profile.store_path) as db:
         given = ratings.standing(db)
         _check_enough(given)
@@ -54,7 +55,7 @@ def read_ratings(profile: Profile) -> tuple[Corpus, list[PastRating]]:
         )
         for rating, newest_id in zip(given, newest, strict=True)
     ]
-    return Corpus(documents, Corpus.of(documents).counts, features_of(texts)), past
+    return Corpus(documents, Corpus.of(documents).counts, features_of(texts, model)), past
 
 
 def _check_enough(given: Sequence[Rating]) -> None:

@@ -61,6 +61,7 @@ class Oracle:
         self.budget = min(budget, len(answers) - len(self.volunteered))
         self._size, self._answers = len(answers), np.r_[answers, np.asarray(earlier, bool)]
         self._given = set(self.volunteered.tolist())
+        self.opened = self.passed = self.volunteered[:0]  # rows, if the scenario has opens
 
     def ask(self, rows: ArrayLike) -> Labels:
         """`rows` are places in the batch. Ask all at once or a few at a time."""
@@ -106,6 +107,12 @@ class Listing(NamedTuple):
 class Lists(Protocol):
     def listing(self) -> Listing:
         """The batch just scored, as the reader sees it."""
+
+
+@runtime_checkable
+class Listens(Protocol):
+    def hear(self, phrase: str, features: Features) -> None:
+        """The reader has typed an interest."""
 
 
 def listing_of(method: Method, scores: Scores) -> Listing:

@@ -92,6 +92,8 @@ class KeepAll:
 
     def _vectors(self, documents: Features) -> csr_array:
         words = unit_vectors(documents.counts, self._vocabulary.weights())
+        if not len(self._arrivals.encoded):
+            return words
         meanings = documents.embeddings - self._arrivals.embeddings.mean(axis=0)
         lengths = np.linalg.norm(meanings, axis=1, keepdims=True).clip(min=1e-9)
         meanings *= self.tuning.embedding / lengths

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from newsfilter_app.sim.names import RIVALS
 
 _PAPER_2010 = ("none", "random", "uncertain", "all")
-_DAILY_OPTIONS = ("part", "case", "labels", "wrong", "batch_size")
+_DAILY_OPTIONS = ("part", "case", "labels", "wrong", "batch_size", "rates", "opens", "typed")
 
 
 @dataclass(frozen=True)

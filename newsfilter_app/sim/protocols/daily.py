@@ -1,16 +1,18 @@
 """A reader who starts from nothing, looks at the top of each day's list, and rates a little."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from math import nan
 
 import numpy as np
 
 from newsfilter_app.errors import NewsfilterError
+from newsfilter_app.learn.features import Features
 from newsfilter_app.sim.corpora.corpus import Corpus
 from newsfilter_app.sim.methods.interface import (
     Batch,
+    Listens,
     Listing,
     Method,
     Oracle,
@@ -24,6 +26,7 @@ from newsfilter_app.sim.protocols.streams import check_topics
 from newsfilter_app.sim.results import Outcome, Trial
 from newsfilter_app.sim.scenarios import Scenario
 
+_CHANCES_OF_OPENING = 0.6, 0.05  # an item that is liked, and another
 _REPLY = re.compile(r"^(re: *)+")
 
 
@@ -40,32 +43,48 @@ def episodes(material: Material, scenario: Scenario, draw: Draw) -> list[Episode
         )
     drawn = np.random.default_rng([draw.seed, 6]).permutation(places)[:needed]
     topics = [str(corpus.documents[place].topic) for place in drawn]
-    return [Days(Batch.of(corpus, drawn), topics, scenario, draw.seed)]
+    texts, liked = dict(scenario.phrases), scenario.phases[0].relevant if scenario.typed else ()
+    if untold := set(liked) - texts.keys():
+        raise NewsfilterError(f"The scenario has no phrase to type for {min(untold)}.")
+    phrases = {texts[topic]: material.phrases.get(topic) for topic in liked}
+    return [Days(Batch.of(corpus, drawn), topics, phrases, scenario, draw.seed)]
 
 
 class Days(Episode):
-    def __init__(self, arrivals: Batch, topics: list[str], scenario: Scenario, seed: int) -> None:
+    def __init__(
+        self,
+        arrivals: Batch,
+        topics: list[str],
+        phrases: Mapping[str, Features | None],
+        scenario: Scenario,
+        seed: int,
+    ) -> None:
         self._arrivals, self._scenario, self._seed = arrivals, scenario, seed
         self._topics, self._topic_numbers = np.unique(topics, return_inverse=True)
         # A document is liked while its topic's chance is above its own number.
         self._luck = np.random.default_rng([seed, 7]).random(len(topics))
-        self.documents = len(arrivals)
+        self.documents, self._phrases = len(arrivals), phrases
         self.changes = tuple(
             (self._day_at(phase.start), self._day_at(phase.start + phase.fade))
             for phase in scenario.phases[1:]
         )
         deeds = [f"rates {scenario.rates} of the top {TOP}"] * bool(scenario.rates)
         deeds += [f"answers up to {scenario.labels} questions"] * bool(scenario.labels)
+        deeds += ["opens some of the top"] * scenario.opens
         self.setting = (
             f"{scenario.days} days of {scenario.batch_size} documents, measured from day"
             f" {scenario.measured_from}."
             f" Each day the reader {' and '.join(deeds) or 'rates nothing'}."
+            f"{' The interests were typed on the first day.' * scenario.typed}"
         )
 
     def play(self, method: Method, budget: int) -> Trial:
         scenario, size = self._scenario, self._scenario.batch_size
         slips, eye = Slips(scenario.wrong, self._seed), np.random.default_rng([self._seed, 8])
         method.start(self._arrivals[np.arange(0)], np.zeros(0, bool))
+        for phrase, features in self._phrases.items():
+            if features and isinstance(method, Listens):
+                method.hear(phrase, features)
         outcomes = []
         for day in range(scenario.days):
             today, liked = np.arange(day * size, (day + 1) * size), self._liked_on(day)
@@ -74,7 +93,12 @@ class Days(Episode):
             measures = self._measure(self._topic_numbers[today], liked[today], scores, listing)
             rated = eye.permutation(listing.order[:TOP])[: scenario.rates]
             answers = slips.spoil(liked)
-            method.learn(oracle := Oracle(answers[today], budget, rated, answers[: today[0]]))
+            oracle = Oracle(answers[today], budget, rated, answers[: today[0]])
+            if scenario.opens:
+                top, chances = listing.order[:TOP], np.where(liked[today], *_CHANCES_OF_OPENING)
+                is_opened = (eye.random(size) < chances)[top]
+                oracle.opened, oracle.passed = top[is_opened], top[~is_opened]
+            method.learn(oracle)
             outcomes.append(Outcome(measures, window, oracle.used))
         means = mean_measures(each.measures for each in outcomes[scenario.measured_from - 1 :])
         return Trial(tuple(outcomes), means | {"notices": notices_of(method)})

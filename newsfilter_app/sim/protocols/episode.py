@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from newsfilter_app.learn.features import Features
 from newsfilter_app.sim.corpora.corpus import Corpus
 from newsfilter_app.sim.corpora.ratings import PastRating
 from newsfilter_app.sim.methods.interface import Method
@@ -21,6 +22,7 @@ class Material:
     ratings: Sequence[PastRating] = ()
     topic_counts: tuple[TopicCount, ...] = ()
     notes: tuple[str, ...] = ()
+    phrases: Mapping[str, Features] = field(default_factory=dict)  # what is typed for each topic
 
 
 class Draw(NamedTuple):

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from newsfilter_app.profile.settings import Settings
-from newsfilter_app.ranking.ranker import Ranker
+from newsfilter_app.ranking.ranker import Encodes, Ranker
 from newsfilter_app.records.mail import Location, MailAccount
 from newsfilter_app.records.ratings import RatingContext, Verdict
 from newsfilter_app.store import items, ratings
@@ -28,7 +28,9 @@ def take_changes(db: Database, settings: Settings, account: MailAccount, survey:
     }
     now = datetime.now(UTC)
     given = (
-        Ranker(db).rank(settings, now).ratings(verdicts, now, RatingContext.MOVED)
+        Ranker(db, encodes=Encodes.NEVER)
+        .rank(settings, now)
+        .ratings(verdicts, now, RatingContext.MOVED)
         if verdicts
         else []
     )

@@ -8,7 +8,7 @@ import numpy as np
 from newsfilter_app.errors import NewsfilterError
 from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.filtering import FilterResult, may_be_filed
-from newsfilter_app.ranking.ranker import Ranker
+from newsfilter_app.ranking.ranker import Encodes, Ranker
 from newsfilter_app.records.mail import INBOX, MailAccount, Purpose
 from newsfilter_app.sources.mail.folders import Folder, Role, same_name
 from newsfilter_app.store.database import Database, transaction
@@ -45,7 +45,7 @@ def queue(db: Database, plan: Mapping[int, Sequence[int]]) -> int | None:
 
 
 def queue_unasked(db: Database, settings: Settings, account: MailAccount) -> None:
-    filtered = Ranker(db).filter(settings, datetime.now(UTC))
+    filtered = Ranker(db, encodes=Encodes.NEVER).filter(settings, datetime.now(UTC))
     queue(db, {account.id: to_file(db, filtered, account.id, filed_before=False)})
 
 
