@@ -38,7 +38,7 @@ class TrainingSet:
         known: NDArray[np.int64],
         hints: Hints = Hints(),  # noqa: B008  (it is frozen)
     ) -> None:
-        self._options, self._sizes, self._voters = history.options, history.windows, history.weights
+        self._options, self._sizes = history.options, history.windows
         encoded = np.intersect1d(known, collection.encoded_ids, assume_unique=True)
         known = encoded if len(encoded) >= min(len(known), _BACKGROUND) else known
         sample = collection.take(known[:: math.ceil(len(known) / _SAMPLE)])

@@ -40,10 +40,9 @@ def questions(
     if wanted <= 0:
         return ()
 
-    has_model = not np.isnan(ranking.votes).all()
     muted, stored = muted_ids(db, now), tray.slots(db)
     last_event = interest_changes.last_event(db)
-    basis = f"{features.newest_item_by(db, 2**62)} {last_event} {has_model}"
+    basis = f"{features.newest_item_by(db, 2**62)} {last_event} {ranking.has_news_model}"
     in_use = any(slot.answered for slot in stored)
     waiting: dict[int, tray.Slot] = {}
     for slot in stored:
@@ -59,7 +58,7 @@ def questions(
             picks += drawn
             tray.fill(db, picks, now, basis)
     return tuple(
-        Question(item_id, context, _BECAUSE[context] if has_model else _FIRST_LOOK)
+        Question(item_id, context, _BECAUSE[context] if ranking.has_news_model else _FIRST_LOOK)
         for item_id, context in picks[:wanted]
     )
 
@@ -83,7 +82,7 @@ def _draw(
     count: int,
     generator: np.random.Generator,
 ) -> list[tuple[int, RatingContext]]:
-    if not np.isnan(ranking.votes).all():
+    if ranking.has_news_model:
         # A letter may have no model yet, and an item that arrived a moment ago has no score.
         pool = list(compress(pool, ~np.isnan(ranking.scores_of([c.item_id for c in pool]))))
         rows = ranking.item_ids.searchsorted([c.item_id for c in pool])

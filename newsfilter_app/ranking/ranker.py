@@ -98,14 +98,13 @@ class Ranker:
         history, stored = self._loader.history, interests.every(self._db)
         with_evidence = [e.item_id for e in (*history.examples[-LONGEST_WINDOW:], *self._weak)]
         is_typed = any(each.typed and not each.removed for each in stored)
-        self._has_evidence = bool(with_evidence or is_typed or self._on_mail)
-        if not (with_evidence or is_typed):
+        knows_news = bool(with_evidence) or is_typed
+        self._has_evidence = knows_news or bool(self._on_mail)
+        if not knows_news:
             interests.deactivate_learned(self._db)
         if not self._has_evidence:
             return Ranking()
-        unencoded, words_alone = (
-            self._encode(settings, with_evidence) if with_evidence or is_typed else (None, "")
-        )
+        unencoded, words_alone = self._encode(settings, with_evidence) if knows_news else (None, "")
         self._scorer.update(history, self._weak, stored, self._on_mail)
         leaning = settings.leaning * _LEANING_STEP
         letters = {e.id for e in self._on_mail} - {e.id for e in history.examples}

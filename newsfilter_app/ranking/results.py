@@ -83,6 +83,10 @@ class Ranking:
         return len(self.item_ids) > 0
 
     @cached_property
+    def has_news_model(self) -> bool:
+        return not np.isnan(self.votes).all()
+
+    @cached_property
     def spread(self) -> float:
         """The standard deviation of the scores."""
         scores = self.scores[~np.isnan(self.scores)]

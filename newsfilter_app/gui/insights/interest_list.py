@@ -6,10 +6,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
+from newsfilter_app.gui.insights.listing import Listing
 from newsfilter_app.gui.interests import interest_menu
 from newsfilter_app.gui.live.edits import Edits
 from newsfilter_app.gui.theme import colours
-from newsfilter_app.gui.widgets import column, frame, label, tooltip
+from newsfilter_app.gui.widgets import label, tooltip
 from newsfilter_app.records.interests import Interest
 
 Listed = Sequence[tuple[Interest, tuple[int, ...]]]
@@ -18,19 +19,16 @@ _BAR, _GAP, _HEIGHT = 7, 2, 22
 _NONE_YET = "None so far. They appear as you rate and read, or you can type one."
 
 
-class InterestList(QWidget):
+class InterestList(Listing):
     def __init__(self, edits: Edits) -> None:
-        super().__init__()
+        super().__init__(_NONE_YET)
         self._edits = edits
-        self._listed: Listed | None = None
-        self._content = frame(column())
-        self._layout = column(self._content)
-        self.setLayout(self._layout)
 
     def show_interests(self, listed: Listed) -> None:
-        if listed == self._listed:
-            return  # a button keeps its focus through a sync
-        self._listed, grid = listed, QGridLayout()
+        self.show_subjects(listed, lambda: self._grid_of(listed))
+
+    def _grid_of(self, listed: Listed) -> QGridLayout:
+        grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(16)
         grid.setColumnStretch(0, 1)
@@ -45,10 +43,7 @@ class InterestList(QWidget):
                 (label(interest.name), state, _Bars(weeks), trend, change)
             ):
                 grid.addWidget(part, line, place)
-        self._content.hide()
-        self._content.deleteLater()
-        self._content = frame(grid if listed else column(label(_NONE_YET, "muted")))
-        self._layout.addWidget(self._content)
+        return grid
 
 
 class _Bars(QWidget):

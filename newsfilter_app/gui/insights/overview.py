@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea
 
 from newsfilter_app.actions.interests import forget, set_undone
 from newsfilter_app.gui.insights.interest_list import InterestList
 from newsfilter_app.gui.insights.leaning import Leaning
+from newsfilter_app.gui.insights.listing import Listing
 from newsfilter_app.gui.insights.window_plot import WindowPlot
 from newsfilter_app.gui.interests import InterestField
 from newsfilter_app.gui.live.open_profile import OpenProfile
@@ -112,29 +113,18 @@ class Overview(QScrollArea):
             remove_feeds(self, self._opened, f"“{source.title}”", [source.id])
 
 
-class _Lines(QWidget):
+class _Lines(Listing):
     """Lines of text with a button each."""
 
-    def __init__(self, when_empty: str) -> None:
-        super().__init__()
-        self._when_empty = when_empty
-        self._subjects: Sequence[object] | None = None
-        self._content = frame(column())
-        self._layout = column(self._content)
-        self.setLayout(self._layout)
-
     def show_lines(self, subjects: Sequence[object], lines: Iterable[Line]) -> None:
-        if subjects == self._subjects:
-            return  # a button keeps its focus through a sync
-        self._subjects = subjects
-        shown = islice(lines, _MOST_LINES)
-        rows = [row(label(text), button(verb, action)) for text, verb, action in shown]
-        for each in rows:
-            each.setStretch(0, 1)
-        self._content.hide()
-        self._content.deleteLater()
-        self._content = frame(column(*rows) if rows else column(label(self._when_empty, "muted")))
-        self._layout.addWidget(self._content)
+        def lay_out() -> QLayout:
+            shown = islice(lines, _MOST_LINES)
+            rows = [row(label(text), button(verb, action)) for text, verb, action in shown]
+            for each in rows:
+                each.setStretch(0, 1)
+            return column(*rows)
+
+        self.show_subjects(subjects, lay_out)
 
 
 def _card(heading: str, *parts: Part) -> QFrame:
