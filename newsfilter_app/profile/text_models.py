@@ -53,14 +53,15 @@ def find(settings: Settings) -> ModelFiles | None:
         return _in_folder(Path(os.path.expanduser(settings.model_folder)))  # noqa: PTH111 (never raises)
     if not (model := HUB_MODELS.get(settings.text_model)):
         return None
-    from huggingface_hub import try_to_load_from_cache  # slow to import
+    from huggingface_hub.constants import HF_HUB_CACHE
 
+    # The cache's documented layout. The library's own lookup would import its whole HTTP client.
+    repository = Path(HF_HUB_CACHE, f"models--{model.repository.replace('/', '--')}")
     network, tokenizer = (
-        try_to_load_from_cache(model.repository, name, revision=model.revision)
-        for name in (model.network, _TOKENIZER)
+        repository / "snapshots" / model.revision / name for name in (model.network, _TOKENIZER)
     )
-    if isinstance(network, str) and isinstance(tokenizer, str):
-        return ModelFiles(f"{model.repository}@{model.revision}", Path(network), Path(tokenizer))
+    if os.path.isfile(network) and os.path.isfile(tokenizer):  # noqa: PTH113 (never raises)
+        return ModelFiles(f"{model.repository}@{model.revision}", network, tokenizer)
     return None
 
 
