@@ -8,6 +8,7 @@ learns stars against the unread, as arxiv-sanity does.
 import argparse
 import gzip
 import json
+from datetime import UTC, datetime
 from html import escape
 from pathlib import Path
 from random import Random
@@ -20,6 +21,11 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.corpora import path_of
 from benchmarks.hiding_readers import one_post_per_thread
+from newsfilter_app.learn.options import LearnerOptions
+from newsfilter_app.profile.folders import Profile
+from newsfilter_app.profile.settings import Settings
+from newsfilter_app.ranking.ranker import Ranker
+from newsfilter_app.store.database import open_store
 from tests.support.exports import google, google_item
 from tests.support.programs import json_of
 
@@ -61,7 +67,7 @@ def researchers(places):
 
 
 def for_you(stars, unread):
-    """The places of the unread items, as For you lists them and by score alone.
+    """The places of the unread items, as For you lists them, by score, and without the kernel.
 
     The stars span a year, and the rest a day.
     """
@@ -83,6 +89,10 @@ def for_you(stars, unread):
         lists = [
             json_of(folder, "list", "--view", "for-you", *by) for by in ([], ["--order=score"])
         ]
+        with open_store(Profile.locate(data_dir=Path(folder)).store_path) as db:
+            plain = Ranker(db, LearnerOptions(kernel=False)).rank(Settings(), datetime.now(UTC))
+        every = json_of(folder, "list", "--all")
+        lists.append([every[n] for n in np.argsort(-plain.scores_of([i["id"] for i in every]))])
     return [[int(i["link"].split("/")[-1]) for i in each if "/new/" in i["link"]] for each in lists]
 
 
@@ -101,10 +111,8 @@ def main():
     parser.add_argument("--part", choices=["tuning", "kept-aside"], default="kept-aside")
     args = parser.parse_args()
     count, places = args.readers, range(args.part == "kept-aside", 2 * args.readers, 2)
-    print(
-        f"| Wanted among the first {TOP} | For you | By score | Mean of the stars | SVM | By date |"
-    )
-    print("|---|---|---|---|---|---|")
+    methods = "For you", "By score", "Without the kernel", "Mean of the stars", "SVM", "By date"
+    print(f"| Wanted among the first {TOP} | {' | '.join(methods)} |\n|---{'|---' * len(methods)}|")
     for name, readers in {
         "Simulated readers": map(simulated_reader, places),
         "Researchers": researchers(places),

@@ -139,6 +139,7 @@ def parts():
         ("(nothing)", (), tasks),
         ("The text model", ("embedding",), first),
         ("Blending", ("blending",), first),
+        ("The squared kernel", ("kernel",), (*first, "Typed", "One changes", "Streams")),
         ("Unrated items", ("background",), (*first, "Typed", "One changes", "Streams")),
         ("Guessed likes", ("guesses",), (*first, "Streams")),
         ("Evened likes", ("evened_likes",), first),

@@ -16,7 +16,7 @@ _NEWEST = 400  # dislikes
 _SMALLEST_GROUP, _MOST_GROUPS = 3, 30
 _ALIKE = 0.1  # the mean likeness within a group
 _CLEARLY_ALIKE = 0.12  # an item's mean likeness to a group
-_DEPTH = 1.1  # standard deviations of the score, below zero
+_DEPTH = 1.2  # standard deviations of the score, below zero
 _USUAL_WORDS = 0.6  # an item's words must be at least this usual in the dislikes, against all items
 _SOME_WORDS = 0.001
 

@@ -13,6 +13,7 @@ class LearnerOptions:
     companions: bool = True
     embedding: bool = True
     blending: bool = True  # of each embedding with its neighbours
+    kernel: bool = True  # or else likeness is not squared
     background: bool = True  # of unrated items, as faint dislikes
     guesses: bool = True
     evened_likes: bool = True

@@ -38,7 +38,7 @@ def contributions(model: Model, weights: Floats, text: Text, item: Vectors) -> d
 
 def by_meaning(model: Model, weights: Floats, item: Vectors) -> float:
     """What the embedding adds to an item's score."""
-    return float(item.dot_embeddings(model.meaning)[0] @ weights)
+    return float(model.landmarks.weigh(item, model.meaning)[0] @ weights)
 
 
 def strongest(

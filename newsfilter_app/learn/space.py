@@ -60,12 +60,6 @@ class Vectors:
         """`terms` has a weight for each term, its IDF included."""
         return np.asarray(self._counts @ terms / self.lengths)
 
-    def dot_embeddings(self, weights: Floats) -> Floats:
-        """A column for each row of `weights`. An item with no embedding counts as a usual one."""
-        sums = np.zeros((len(self.items), len(weights)), np.float32)
-        sums[self.encoded] = self.of_encoded @ weights.T
-        return sums
-
     @cached_property
     def words(self) -> csr_array:
         counts = self._counts

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
-from newsfilter_app.learn.features import DIMENSIONS, TERMS
+from newsfilter_app.learn.features import TERMS
+from newsfilter_app.learn.kernel import NO_LANDMARKS, Landmarks
 from newsfilter_app.learn.model import Model
 from newsfilter_app.learn.space import Floats, Rows, Vectors
 
@@ -15,14 +16,15 @@ def fit_svm(
     items: Vectors,
     liked: NDArray[np.bool_],
     weights: NDArray[np.float64],
-    meaning_weight: float = 0,
+    landmarks: Landmarks = NO_LANDMARKS,
+    meaning_weight: float = 1,
 ) -> Model:
     """The two classes weigh the same in all. If one is missing, an empty item stands for it."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
-    width = DIMENSIONS if meaning_weight and len(items.encoded) else 0
-    terms, rows = _rows(items.words, items.embeddings[:, :width] * meaning_weight)
+    axes = landmarks.axes * meaning_weight
+    terms, rows = _rows(items.words, landmarks.weigh(items, axes))
     if liked.all() or not liked.any():
         rows.resize(len(liked) + 1, rows.shape[1])
         liked, weights = np.append(liked, not liked[0]), np.append(weights, 1)
@@ -33,10 +35,9 @@ def fit_svm(
         svm.fit(rows, liked, sample_weight=weights * (totals.mean() / totals)[liked.astype(int)])
     words = np.zeros((1, TERMS), np.float32)
     words[:, terms] = svm.coef_[:, : len(terms)] * items.space.idf[terms]
-    meaning = np.zeros((1, DIMENSIONS), np.float32)
-    meaning[:, :width] = svm.coef_[:, len(terms) :] * meaning_weight
+    meaning = svm.coef_[:, len(terms) :].astype(np.float32) @ axes
     bias = svm.intercept_.astype(np.float32)
-    return Model(items.space, words, meaning, bias, cut=np.zeros_like(bias))
+    return Model(items.space, landmarks, words, meaning, bias, cut=np.zeros_like(bias))
 
 
 def _rows(words: csr_array, meanings: Floats) -> tuple[Rows, csr_array]:

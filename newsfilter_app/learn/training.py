@@ -3,6 +3,7 @@
 import hashlib
 import math
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from newsfilter_app.learn import versions
 from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.features import Features
 from newsfilter_app.learn.history import RatingHistory
+from newsfilter_app.learn.kernel import Landmarks
 from newsfilter_app.learn.model import Model
 from newsfilter_app.learn.selection import Hints, Selection
 from newsfilter_app.learn.space import Rows, Space, Vectors, likeness
@@ -20,6 +22,7 @@ from newsfilter_app.learn.svm import fit_svm
 _SAMPLE = 3000  # items, evenly spread, that tell what is usual
 _BACKGROUND = 200  # unrated ones among them, which stand for what usually arrives
 _UNRATED = 0.03  # each of those counts as this much of a dislike, or of a like while there is none
+_LANDMARKS = 300
 # The weight of meaning, where words have 1. Only dislikes show which words are there by chance.
 _MEANING, _WITH_LIKES_ALONE = 0.65, 1.0
 # The weight of a guessed like, where a real one has 1, and how many real ones take its place.
@@ -68,6 +71,18 @@ class TrainingSet:
         fitted = {size: self._fit_window(window) for size, window in self._windows.items()}
         return Model.join([fitted[size] for size in self._sizes])
 
+    @cached_property
+    def _landmarks(self) -> Landmarks:
+        """Likes and dislikes, and then unrated items while there is room."""
+        examples, sample = self.examples, self.sample
+        rows = np.intersect1d(examples.current(), examples.vectors.encoded)
+        liked = examples.liked[rows]
+        rows = np.r_[_some(rows[liked], _LANDMARKS * 2 // 3), _some(rows[~liked], _LANDMARKS // 3)]
+        others = _some(np.intersect1d(self._unrated, sample.encoded), _LANDMARKS - len(rows))
+        chosen = np.r_[examples.vectors.embeddings[rows], sample.embeddings[others]]
+        usual = sample.embeddings[_some(sample.encoded, _LANDMARKS)]
+        return Landmarks.among(chosen, usual, self._options.kernel)
+
     def _fit_window(self, window: Rows) -> Model:
         liked, weights = self.examples.liked[window], self._evened(window)
         likes = weights[liked].sum()
@@ -105,8 +120,14 @@ class TrainingSet:
             Vectors(items, self.space),
             np.r_[liked, np.ones(len(guesses), bool), np.full(len(usual), not liked.any())],
             np.r_[weights, np.full(len(guesses), guessed), np.full(len(usual), _UNRATED)],
+            self._landmarks,
             _WITH_LIKES_ALONE if liked.all() else _MEANING,
         )
+
+
+def _some(rows: Rows, most: int) -> Rows:
+    """Evenly spread."""
+    return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(np.intp)]
 
 
 def digest_of(choices: object, *arrays: NDArray[Any]) -> bytes:

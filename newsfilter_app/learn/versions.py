@@ -2,4 +2,4 @@
 
 FEATURES = 4  # raise it with any change to what `Extractor.extract` returns
 EMBEDDINGS = 2  # this with any change to what `blended` returns
-MODEL = 6  # and this with any change to what `TrainingSet.fit` returns
+MODEL = 7  # and this with any change to what `TrainingSet.fit` returns

@@ -71,7 +71,7 @@ class NewsModel:
             rows = rows[block.embeddings[rows].any(axis=1)]
         if len(rows):
             compared = Vectors(block[rows], space)
-            votes[rows] += compared.dot_embeddings(svms.meaning)
+            votes[rows] += svms.landmarks.weigh(compared, svms.meaning)
             comparisons[rows] = np.c_[
                 self._dislikes.resemblance(compared), self.subjects.of(compared)
             ]
