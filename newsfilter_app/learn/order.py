@@ -85,11 +85,12 @@ def staleness(published: NDArray[np.int64], source_ids: NDArray[np.int64]) -> Fl
 
 def with_explorations(rows: Rows, bands: NDArray[np.int8], picks: Rows, spacing: int) -> Rows:
     """Lifts the picks that are among `rows` to every `spacing`th place of the news."""
-    picks = picks[np.isin(picks, rows)]
-    rest = rows[~np.isin(rows, picks)]
-    first = np.count_nonzero(bands[rest] < Band.WANTED)
+    is_lifted = np.isin(rows, picks)
+    picks, rest = picks[np.isin(picks, rows[is_lifted])], rows[~is_lifted]
+    bands = bands[rest]
+    first = np.count_nonzero(bands < Band.WANTED)
     places = first + (spacing - 1) * np.arange(1, len(picks) + 1)
-    return np.insert(rest, places.clip(max=np.count_nonzero(bands[rest] < Band.HIDDEN)), picks)
+    return np.insert(rest, places.clip(max=np.count_nonzero(bands < Band.HIDDEN)), picks)
 
 
 def _repeats(values: NDArray[np.integer]) -> Rows:

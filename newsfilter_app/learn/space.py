@@ -68,6 +68,8 @@ class Vectors:
 
     @cached_property
     def embeddings(self) -> Floats:
+        if len(self.encoded) == len(self.items):
+            return self.of_encoded
         embeddings = np.zeros((len(self.items), DIMENSIONS), np.float32)
         embeddings[self.encoded] = self.of_encoded
         return embeddings

@@ -30,7 +30,8 @@ class Subjects:
     def __init__(self, examples: Selection, sample: Vectors) -> None:
         rows, directions = examples.current(), examples.vectors.directions
         rows = rows[examples.liked[rows]]
-        self._sample, self._scale = sample, sample.contrast
+        # The sample's vectors take much memory, and are needed again only to name an interest.
+        self._sample, self._space, self._scale = sample.items, sample.space, sample.contrast
         phrase_ids = np.unique(examples.phrase_ids[rows][examples.phrase_ids[rows] > 0]).tolist()
         typed = [rows[examples.phrase_ids[rows] == each] for each in phrase_ids]
         given = examples.in_order_of_time(rows[examples.phrase_ids[rows] == 0])[-_NEWEST:]
@@ -61,7 +62,7 @@ class Subjects:
 
     def typical_of(self, place: int) -> list[int]:
         """The ids of some items, not liked so far, that are most like that one of `found`."""
-        sample = self._sample
+        sample = Vectors(self._sample, self._space)
         alike = likeness(sample.directions, self._means[[place]])[:, 0]
         is_new = ~np.isin(sample.items.ids, self.found[place].item_ids)
         rows = np.flatnonzero(is_new & (self.of(sample) == place))

@@ -7,7 +7,7 @@ from newsfilter_app.learn.collection import Collection
 from newsfilter_app.learn.features import Features
 from newsfilter_app.ranking.indexing import index_new_items
 from newsfilter_app.store import features, ranked
-from newsfilter_app.store.columns import Ids
+from newsfilter_app.store.columns import Ids, are_among
 from newsfilter_app.store.database import Database, rebuild_derived
 from newsfilter_app.store.features import BLOCK
 
@@ -51,7 +51,7 @@ class FeatureCache:
             blocks = (self._blocks[block] for block in sorted(self._blocks))
             self.collection = Collection([*self._older, *blocks])
         self._stamps, ids = stamps, self.collection.ids
-        if (np.diff(ids) <= 0).any() or not np.isin(needed, ids).all():
+        if (np.diff(ids) <= 0).any() or not are_among(needed, ids).all():
             raise ValueError("damaged features")
 
     def _read_blocks(self, stamps: dict[int, int], changed: set[int]) -> None:
@@ -71,9 +71,9 @@ class FeatureCache:
     def _read_older(self, ids: Ids, changed: set[int]) -> None:
         ids, parts = ids[ids < self._first_block * BLOCK], []
         for older in self._older:
-            is_kept = np.isin(older.ids, ids) & ~np.isin(older.ids // BLOCK, [*changed])
+            is_kept = are_among(older.ids, np.sort(ids)) & ~np.isin(older.ids // BLOCK, [*changed])
             parts = [older if is_kept.all() else older[np.flatnonzero(is_kept)]]
-            ids = ids[~np.isin(ids, parts[0].ids)]
+            ids = ids[~are_among(ids, parts[0].ids)]
         if rows := features.of_items(self._db, ids):
             joined = Features.join([*parts, Features.unpack(rows)])
             parts = [joined[np.argsort(joined.ids)]]

@@ -6,6 +6,7 @@ of. docs/filtering.md gives the same as a table.
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from newsfilter_app.learn.order import Band, staleness
 from newsfilter_app.ranking.results import Ranking
 from newsfilter_app.records.items import Authentication, Form
-from newsfilter_app.store.columns import Ids, Mask
+from newsfilter_app.store.columns import Ids, Mask, are_among
 from newsfilter_app.store.listing import Catalogue
 
 EXPLORING = "Something new: you have not seen this subject yet"
@@ -32,17 +33,19 @@ class FilterResult:
     def __init__(self, catalogue: Catalogue, ranking: Ranking) -> None:
         self.catalogue = items = catalogue
         self.ranking = ranking
-        self.scores = ranking.scores_of(items.ids)
+        self._is_stored = are_among(ranking.item_ids, items.ids)  # some may have been deleted since
+        self._ranked_rows = items.ids.searchsorted(ranking.item_ids[self._is_stored])
+        self.scores: NDArray[np.float32] = self._for_every_item(ranking.scores, np.nan)
         # Thumbs down counts as dealt with, too. A digest's stories wait in its place.
         self.pending: Mask = ~items.read & ~items.disliked & ~items.digests.is_split
         self.person = items.personal & ~items.muted
-        self._is_junk = ranking.look_up(ranking.surely_junk, items.ids, False)
+        self._is_junk = self._for_every_item(ranking.surely_junk, False)
 
         is_letter, is_forged = (
             items.form == Form.LETTER,
             items.authentication == Authentication.FAILED,
         )
-        is_disliked_news = ranking.look_up(ranking.surely_disliked, items.ids, False)
+        is_disliked_news = self._for_every_item(ranking.surely_disliked, False)
         is_disliked_news = is_disliked_news & _is_judged_by_taste(items)
         unwanted = _unwanted_mail(items, self._is_junk)
         pinned = items.always_shown | self.person
@@ -53,8 +56,8 @@ class FilterResult:
         self.hidden: Mask = items.muted | ~pinned & (rejected | items.disliked & ~items.starred)
 
         # An item that has no score yet gets the benefit of the doubt. A very old one is a maybe.
-        is_ranked = ranking.look_up(np.ones(len(ranking.item_ids), bool), items.ids, False)
-        self.is_too_old = ~is_ranked & (items.ids < ranking.item_ids.max(initial=0))
+        self.is_too_old = items.ids < ranking.item_ids.max(initial=0)
+        self.is_too_old[self._ranked_rows] = False
         is_poor = (self.scores <= 0) | self.is_too_old
         self._unconfirmed = _unconfirmed(items)
         is_poor &= ~is_letter | ranking.knows_junk & self._unconfirmed
@@ -67,12 +70,12 @@ class FilterResult:
 
     @cached_property
     def subjects(self) -> NDArray[np.int16]:
-        return self.ranking.look_up(self.ranking.subjects, self.catalogue.ids, -1)
+        return self._for_every_item(self.ranking.subjects, -1)
 
     @cached_property
     def interest_ids(self) -> Ids:
         """0 for an item that belongs to no interest."""
-        return self.ranking.interest_ids[self.subjects]
+        return self._for_every_item(self.ranking.interest_ids[self.ranking.subjects], 0)
 
     @cached_property
     def merits(self) -> NDArray[np.float32]:
@@ -84,7 +87,7 @@ class FilterResult:
     def explorations(self) -> NDArray[np.intp]:
         """The positions of the maybes that are shown to find new interests, best first."""
         ids, picks = self.catalogue.ids, self.ranking.exploring
-        rows = ids.searchsorted(picks[np.isin(picks, ids)])
+        rows = ids.searchsorted(picks[are_among(picks, ids)])
         is_forged = self.catalogue.authentication[rows] == Authentication.FAILED
         return np.asarray(rows[(self.bands[rows] == Band.MAYBE) & ~is_forged])
 
@@ -124,6 +127,13 @@ class FilterResult:
         steps = np.multiply(_MATCH_STEPS_IN_DEVIATIONS, self.ranking.spread)
         return 0 if np.isnan(score) else 1 + int(np.searchsorted(steps, score))
 
+    def _for_every_item(self, values: NDArray[Any], missing: float) -> NDArray[Any]:
+        """One of the ranking's arrays, in step with the catalogue."""
+        spread = np.full(len(self.catalogue.ids), missing, values.dtype)
+        if len(values):
+            spread[self._ranked_rows] = values[self._is_stored]
+        return spread
+
 
 def may_be_filed(items: Catalogue, is_junk: Mask) -> Mask:
     """Taste in news never moves a mail, and nor does a muted word."""
@@ -144,11 +154,13 @@ def _unwanted_mail(items: Catalogue, is_junk: Mask) -> Mask:
 
 def _unconfirmed(items: Catalogue) -> Mask:
     """Mail whose sender the user's server did not vouch for."""
-    unvouched = np.isin(items.authentication, (Authentication.NONE, Authentication.FAILED))
-    return np.asarray(unvouched & (items.form != Form.POST))
+    is_mail = items.form != Form.POST
+    unvouched = (Authentication.NONE, Authentication.FAILED)
+    is_mail[is_mail] = np.isin(items.authentication[is_mail], unvouched)
+    return np.asarray(is_mail)
 
 
 def _cherished(items: Catalogue) -> Mask:
     """A star or a thumb up protects the whole story or thread, and the digest that it is from."""
-    cherished = np.isin(items.group_ids, items.group_ids[items.starred | items.liked])
+    cherished = items.with_their_groups(items.starred | items.liked)
     return cherished | items.digests.mails_of(cherished)

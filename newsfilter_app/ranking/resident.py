@@ -7,7 +7,7 @@ from pathlib import Path
 from newsfilter_app.profile.settings import Settings
 from newsfilter_app.ranking.ranker import Encodes, Ranker
 from newsfilter_app.ranking.results import Explanation, Ranking
-from newsfilter_app.store.database import connect, explaining_faults
+from newsfilter_app.store.database import commit_without_waiting, connect, explaining_faults
 
 
 def rank(store: Path, settings: Settings) -> Ranking:
@@ -26,4 +26,5 @@ def warm_up(store: Path) -> None:
 
 @cache
 def _ranker(store: Path) -> Ranker:
-    return Ranker(connect(store), encodes=Encodes.LATER)
+    commit_without_waiting(db := connect(store))  # it writes only what follows from the evidence
+    return Ranker(db, encodes=Encodes.LATER)

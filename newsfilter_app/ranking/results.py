@@ -102,13 +102,6 @@ class Ranking:
             return np.full(len(wanted_ids), missing, values.dtype)
         if np.array_equal(wanted_ids, self.item_ids):
             return values
-        if len(wanted_ids) > len(values) and (wanted_ids[1:] > wanted_ids[:-1]).all():
-            # In a large archive, it is quicker to find the few among the many.
-            places = wanted_ids.searchsorted(self.item_ids).clip(max=len(wanted_ids) - 1)
-            is_there = wanted_ids[places] == self.item_ids
-            spread = np.full((len(wanted_ids), *values.shape[1:]), missing, values.dtype)
-            spread[places[is_there]] = values[is_there]
-            return spread
         rows = np.searchsorted(self.item_ids, wanted_ids).clip(max=len(self.item_ids) - 1)
         found = values[rows]
         found[self.item_ids[rows] != wanted_ids] = missing

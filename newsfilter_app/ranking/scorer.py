@@ -25,6 +25,7 @@ from newsfilter_app.ranking.notices import record_changes
 from newsfilter_app.ranking.results import Explanation, Ranking
 from newsfilter_app.records.interests import Interest
 from newsfilter_app.store import features, interests, items
+from newsfilter_app.store.columns import are_among
 from newsfilter_app.store.database import Database
 
 _LEVEL_STEP = 0.5  # standard deviations of the score
@@ -56,7 +57,7 @@ class Scorer:
             [e.item_id for e in weak],
         )
         # Unlike a rated item, one that was only read may have been deleted a moment ago.
-        weak = list(compress(weak, np.isin([e.item_id for e in weak], self.cache.collection.ids)))
+        weak = list(compress(weak, are_among([e.item_id for e in weak], self.cache.collection.ids)))
         removed = frozenset(
             id_ for each in stored if each.removed and not each.typed for id_ in each.item_ids
         )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from newsfilter_app.store.database import Database
 
@@ -20,6 +20,11 @@ def columns(db: Database, names: Sequence[str], origin: str, **values: object) -
     joined = ", ".join(f"group_concat({name})" for name in names)
     row = db.execute(f"SELECT {joined} {origin}", values).fetchone()
     return [np.fromstring(text or "", np.int64, sep=",") for text in row]
+
+
+def are_among(values: ArrayLike, ids: Ids) -> Mask:
+    """As `np.isin`, but it does not go through all of `ids`, which must ascend."""
+    return np.asarray(ids.searchsorted(values, "right") > ids.searchsorted(values, "left"))
 
 
 def mask_of(ids: Ids, chosen: Ids) -> Mask:

@@ -105,9 +105,14 @@ def rebuild_derived(store: Path | Database) -> None:
             raise DamagedStoreError(path)
 
 
-def spare_the_disk(db: Database) -> None:
-    """For what can be fetched again: a power cut may then cost this connection's last commits."""
+def commit_without_waiting(db: Database) -> None:
+    """For what can be had again: a power cut may then cost this connection's last commits."""
     db.execute("PRAGMA synchronous = NORMAL")
+
+
+def spare_the_disk(db: Database) -> None:
+    """For a connection that stores a great deal, all of which can be fetched again."""
+    commit_without_waiting(db)
     db.execute("PRAGMA wal_autocheckpoint = 8000")
     db.execute(f"PRAGMA cache_size = -{_CACHE_WHILE_FETCHING_KIB}")
 

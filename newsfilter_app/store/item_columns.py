@@ -41,6 +41,9 @@ def _updated(db: Database, earlier: ItemColumns) -> list[Ids]:
     known_ids, since = earlier.arrays[0], earlier.last_touch
     newest = int(known_ids[-1])
     arrived = _read(db, "WHERE id > :newest", newest=newest)
+    [touched] = columns(db, ["item_id"], _TOUCHED, since=since)
+    if not (len(touched) or len(arrived[0])):
+        return earlier.arrays
     arrays = [np.concatenate(pair) for pair in zip(earlier.arrays, arrived, strict=True)]
 
     where = f"WHERE id IN (SELECT item_id {_TOUCHED}) AND id <= :newest"
@@ -48,7 +51,6 @@ def _updated(db: Database, earlier: ItemColumns) -> list[Ids]:
     for array, values in zip(arrays, changed, strict=True):
         array[np.searchsorted(known_ids, changed[0])] = values
 
-    [touched] = columns(db, ["item_id"], _TOUCHED, since=since)
     if len(deleted := np.setdiff1d(touched[touched <= newest], changed[0])):
         remains = ~np.isin(arrays[0], deleted)
         return [array[remains] for array in arrays]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.records.rules import Rule, RuleTarget
 from newsfilter_app.store import coverage
-from newsfilter_app.store.columns import Ids, Mask, columns, mask_of
+from newsfilter_app.store.columns import Ids, Mask, are_among, columns, mask_of
 from newsfilter_app.store.database import Database
 from newsfilter_app.store.digest_columns import Digests, read_digests
 from newsfilter_app.store.item_columns import ItemColumns, read_items
@@ -48,7 +48,15 @@ class Catalogue:
     def alone(self) -> Mask:
         """In no story or thread with another. Most are, and need no sorting into groups."""
         is_own = self.group_ids == self.ids
-        return np.asarray(is_own & ~np.isin(self.ids, self.group_ids[~is_own]))
+        joined = self.group_ids[~is_own]
+        return np.asarray(is_own & ~mask_of(self.ids, joined[are_among(joined, self.ids)]))
+
+    def with_their_groups(self, marked: Mask) -> Mask:
+        """The marked items, and the others of their stories and threads."""
+        rows, found = np.flatnonzero(~self.alone), marked.copy()
+        groups = self.group_ids[rows]
+        found[rows] = np.isin(groups, groups[marked[rows]])
+        return found
 
     def rule_for(self, item_id: int) -> Rule | None:
         row = int(np.searchsorted(self.ids, item_id))
@@ -63,7 +71,7 @@ def catalogue(db: Database, now: datetime, earlier: Catalogue | None = None) -> 
         ids, group_ids, source_ids, published, _ = stored.arrays
         in_force = coverage.weakest_first(db, now)
         lists = {str(id_) for (id_,) in db.execute(f"SELECT id FROM sources WHERE {IS_LIST}")}
-        rule_ids = np.zeros_like(ids)
+        rule_ids = np.zeros(len(ids), np.int64)  # unlike `zeros_like`, it takes no memory yet
         muted, from_muted_sender, under_a_show_rule = np.zeros((3, len(ids)), bool)
         for rule in in_force:
             rows = np.searchsorted(ids, coverage.covered_by(db, rule))

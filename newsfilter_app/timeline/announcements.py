@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from newsfilter_app.records.sources import Notify
-from newsfilter_app.store.columns import Ids, Mask
+from newsfilter_app.store.columns import Ids, Mask, are_among
 from newsfilter_app.timeline.loader import Timeline
 from newsfilter_app.timeline.rows import in_order, last_of_each_group
 from newsfilter_app.timeline.sidebar import flattened
@@ -30,8 +30,12 @@ class Announcer:
         if before is None:
             self._newest_judged = int(ids.max(initial=0))
             return None
-        arrived = (ids > before) & (np.isin(ids, ranking.item_ids) | (not ranking.has_model))
-        self._newest_judged = int(ids[arrived].max(initial=before))
+        arrived = ids > before
+        if ranking.has_model:
+            arrived[arrived] = are_among(ids[arrived], ranking.item_ids)
+        if not arrived.any():
+            return None
+        self._newest_judged = int(ids[arrived].max())
         new = arrived & filtered.pending
         sure = new & filtered.wanted & (filtered.scores > ranking.sure_above) & sure_matches
         asked_for = new & ~filtered.catalogue.muted & _from(timeline, Notify.ALWAYS)

@@ -8,7 +8,7 @@ from enum import StrEnum
 import numpy as np
 
 from newsfilter_app.ranking.filtering import FilterResult
-from newsfilter_app.store.columns import Mask
+from newsfilter_app.store.columns import Mask, are_among, mask_of
 
 
 class Order(StrEnum):
@@ -52,15 +52,14 @@ class Query:
 
 def _filtered_out(filtered: FilterResult, query: Query) -> Mask:
     """A story is on one side of the filter only."""
-    groups = filtered.catalogue.group_ids
     passed = ~filtered.hidden & filtered.pending if query.unread_only else ~filtered.hidden
-    return filtered.hidden & ~np.isin(groups, groups[passed])
+    return filtered.hidden & ~filtered.catalogue.with_their_groups(passed)
 
 
 def _asked(filtered: FilterResult, _: Query) -> Mask:
     items = filtered.catalogue
-    asked = np.isin(items.ids, [question.item_id for question in filtered.ranking.tray])
-    return asked & ~items.liked & ~items.disliked
+    asked = np.array([question.item_id for question in filtered.ranking.tray], np.int64)
+    return mask_of(items.ids, asked[are_among(asked, items.ids)]) & ~items.liked & ~items.disliked
 
 
 def _from_new_senders(filtered: FilterResult, _: Query) -> Mask:
