@@ -24,7 +24,7 @@ from newsfilter_app.store.database import open_store
 from newsfilter_app.store.mail import mail_accounts, move_log, people, runs
 from newsfilter_app.sync.accounts.imap.filing import check_folder, to_file
 
-_SUBJECTS_SHOWN = 10  # of each run, unless one is account_named
+_SUBJECTS_SHOWN = 10  # of each run, unless one is named
 
 
 def add_commands(group: Commands) -> None:

@@ -24,7 +24,7 @@ def encoding_ahead(profile: Profile) -> Iterator[Callable[[SyncProgress], None]]
     """Yields a sync's `report`. It does nothing unless a ranking has used the text model before."""
     with open_store(profile.store_path) as db:
         is_in_use = embeddings.encoder_name(db) and evidence.is_any(db)
-        ahead = _Ahead(profile, features.newest_item_by(db, 2**62))
+        ahead = _Ahead(profile, features.newest_item_by(db))
     if not is_in_use:
         yield lambda _: None
         return

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from newsfilter_app.learn.order import Band, staleness
 from newsfilter_app.ranking.results import Ranking
 from newsfilter_app.records.items import Authentication, Form
-from newsfilter_app.store.columns import Ids, Mask, are_among
+from newsfilter_app.store.columns import Ids, Mask, are_among, rows_among
 from newsfilter_app.store.listing import Catalogue
 
 EXPLORING = "Something new: you have not seen this subject yet"
@@ -86,8 +86,7 @@ class FilterResult:
     @cached_property
     def explorations(self) -> NDArray[np.intp]:
         """The positions of the maybes that are shown to find new interests, best first."""
-        ids, picks = self.catalogue.ids, self.ranking.exploring
-        rows = ids.searchsorted(picks[are_among(picks, ids)])
+        rows = rows_among(self.catalogue.ids, self.ranking.exploring)
         is_forged = self.catalogue.authentication[rows] == Authentication.FAILED
         return np.asarray(rows[(self.bands[rows] == Band.MAYBE) & ~is_forged])
 

@@ -42,7 +42,7 @@ def questions(
 
     muted, stored = muted_ids(db, now), tray.slots(db)
     last_event = interest_changes.last_event(db)
-    basis = f"{features.newest_item_by(db, 2**62)} {last_event} {ranking.has_news_model}"
+    basis = f"{features.newest_item_by(db)} {last_event} {ranking.has_news_model}"
     in_use = any(slot.answered for slot in stored)
     waiting: dict[int, tray.Slot] = {}
     for slot in stored:

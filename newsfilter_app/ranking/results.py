@@ -100,8 +100,6 @@ class Ranking:
         wanted_ids = np.asarray(item_ids, dtype=np.int64)
         if not len(values):
             return np.full(len(wanted_ids), missing, values.dtype)
-        if np.array_equal(wanted_ids, self.item_ids):
-            return values
         rows = np.searchsorted(self.item_ids, wanted_ids).clip(max=len(self.item_ids) - 1)
         found = values[rows]
         found[self.item_ids[rows] != wanted_ids] = missing

@@ -27,8 +27,13 @@ def are_among(values: ArrayLike, ids: Ids) -> Mask:
     return np.asarray(ids.searchsorted(values, "right") > ids.searchsorted(values, "left"))
 
 
+def rows_among(ids: Ids, chosen: Ids) -> NDArray[np.intp]:
+    """Where in `ids`, which must ascend, each of `chosen` is. Any that is missing is left out."""
+    return ids.searchsorted(chosen[are_among(chosen, ids)])
+
+
 def mask_of(ids: Ids, chosen: Ids) -> Mask:
-    """Which of `ids` are among `chosen`. They must ascend, and hold all of those."""
+    """Which of `ids`, which must ascend, are among `chosen`."""
     mask = np.zeros(len(ids), bool)
-    mask[np.searchsorted(ids, chosen)] = True
+    mask[rows_among(ids, chosen)] = True
     return mask

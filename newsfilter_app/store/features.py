@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -115,8 +116,8 @@ def mail_and_letter_ids(db: Database) -> tuple[Ids, Ids]:
     return np.sort(ids), np.sort(ids[forms == Form.LETTER])
 
 
-def newest_item_by(db: Database, seconds: float) -> int:
-    """The id of the last item that had arrived by then, or 0."""
+def newest_item_by(db: Database, seconds: float = inf) -> int:
+    """The id of the last item that had arrived by then, or of the last of all. 0 if none."""
     query = "SELECT id FROM items WHERE arrived <= ? ORDER BY id DESC LIMIT 1"
     row = db.execute(query, [seconds]).fetchone()
     return 0 if row is None else int(row["id"])

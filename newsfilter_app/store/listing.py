@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from newsfilter_app.records.ratings import Verdict
 from newsfilter_app.records.rules import Rule, RuleTarget
 from newsfilter_app.store import coverage
-from newsfilter_app.store.columns import Ids, Mask, are_among, columns, mask_of
+from newsfilter_app.store.columns import Ids, Mask, columns, mask_of
 from newsfilter_app.store.database import Database
 from newsfilter_app.store.digest_columns import Digests, read_digests
 from newsfilter_app.store.item_columns import ItemColumns, read_items
@@ -48,8 +48,7 @@ class Catalogue:
     def alone(self) -> Mask:
         """In no story or thread with another. Most are, and need no sorting into groups."""
         is_own = self.group_ids == self.ids
-        joined = self.group_ids[~is_own]
-        return np.asarray(is_own & ~mask_of(self.ids, joined[are_among(joined, self.ids)]))
+        return np.asarray(is_own & ~mask_of(self.ids, self.group_ids[~is_own]))
 
     def with_their_groups(self, marked: Mask) -> Mask:
         """The marked items, and the others of their stories and threads."""

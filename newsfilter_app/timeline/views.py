@@ -8,7 +8,7 @@ from enum import StrEnum
 import numpy as np
 
 from newsfilter_app.ranking.filtering import FilterResult
-from newsfilter_app.store.columns import Mask, are_among, mask_of
+from newsfilter_app.store.columns import Mask, mask_of
 
 
 class Order(StrEnum):
@@ -59,7 +59,7 @@ def _filtered_out(filtered: FilterResult, query: Query) -> Mask:
 def _asked(filtered: FilterResult, _: Query) -> Mask:
     items = filtered.catalogue
     asked = np.array([question.item_id for question in filtered.ranking.tray], np.int64)
-    return mask_of(items.ids, asked[are_among(asked, items.ids)]) & ~items.liked & ~items.disliked
+    return mask_of(items.ids, asked) & ~items.liked & ~items.disliked
 
 
 def _from_new_senders(filtered: FilterResult, _: Query) -> Mask:
